@@ -1,0 +1,34 @@
+"""Array types, and the few array operations that every layer shares."""
+
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+__all__ = ["Array", "Floats", "Ints", "Mask", "Sparse", "ratio", "read_only", "spans"]
+
+Array: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+Mask: TypeAlias = NDArray[np.bool_]
+Sparse: TypeAlias = Any  # scipy.sparse.csr_array, which ships no type information
+
+_ArrayT = TypeVar("_ArrayT", bound=Array)
+
+
+def ratio(numerator: Array, denominator: Array) -> Floats:
+    """Divide elementwise, giving NaN (undefined) where the denominator is 0."""
+    quotient = np.full(np.broadcast_shapes(numerator.shape, denominator.shape), np.nan)
+    np.divide(numerator, denominator, out=quotient, where=denominator != 0)
+    return quotient
+
+
+def read_only(array: _ArrayT) -> _ArrayT:
+    """Lock an array that cbrtext owns, so that no caller or plugin can change it for the next."""
+    array.flags.writeable = False
+    return array
+
+
+def spans(length: int, size: int) -> list[slice]:
+    """Cut ``range(length)`` into consecutive slices of at most ``size``."""
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]

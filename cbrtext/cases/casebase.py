@@ -1,0 +1,127 @@
+"""The case base: problems with their labels and ids."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cbrtext.arrays import Array, Ints, Mask, read_only
+from cbrtext.cases.identity import Hashes, hash_texts, mix
+from cbrtext.cases.labels import as_column, as_labels, number_classes
+from cbrtext.cases.problems import as_problems, hash_problems, take_problems
+from cbrtext.errors import DataError, listing
+
+__all__ = ["CaseBase", "Source"]
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where a case base came from, and what reading it involved."""
+
+    name: str = "cases"
+    columns: Mapping[str, str | list[str]] = field(default_factory=dict)  # role ("text", "label", ...) -> column
+    notes: tuple[str, ...] = ()
+
+
+class CaseBase:
+    """Cases, each a problem with an id and perhaps a label.
+
+    Parameters
+    ----------
+    data : sequence of str, array or sparse matrix
+        One text or one row for each case. It is copied. A missing text counts as an empty one.
+    labels : sequence, optional
+        One label for each case; None or NaN where a case has none.
+    ids : sequence, optional
+        Distinct names for the cases. The default is their row numbers.
+
+    Examples
+    --------
+    >>> CaseBase(["cheap pills", "lunch at one?", "see you there"], ["spam", "ham", "ham"])
+    <CaseBase: 3 cases (text) in 2 classes>
+    """
+
+    def __init__(self, data: Any, labels: Any = None, ids: Any = None, *, source: Source | None = None) -> None:
+        self.kind, self.data = as_problems(data)
+        self.labels = None if labels is None else as_labels(labels, len(self))
+        self.ids = read_only(np.arange(len(self))) if ids is None else _as_ids(ids, len(self))
+        self.source = source or Source()
+
+    def __len__(self) -> int:
+        return int(self.data.shape[0] if self.kind == "sparse" else len(self.data))
+
+    def __repr__(self) -> str:
+        classes = f" in {len(self.classes):,} classes" if self.classes else ", unlabelled"
+        return f"<CaseBase: {len(self):,} cases ({self.kind}){classes}>"
+
+    @cached_property
+    def classes(self) -> Mapping[Hashable, int]:
+        """The size of each class, in the order of their names."""
+        sizes = dict(zip(self.class_names, np.bincount(self.codes[self.labelled]).tolist(), strict=True))
+        return {name: sizes[name] for name in sorted(sizes, key=_numbers_then_names)}
+
+    @property
+    def class_names(self) -> tuple[Hashable, ...]:
+        """The label that each class number stands for."""
+        return self._numbered[0]
+
+    @property
+    def codes(self) -> Ints:
+        """Each case's class number, which follows the class's content and not its name; -1 without a label."""
+        return self._numbered[1]
+
+    @property
+    def labelled(self) -> Mask:
+        """Whether each case has a label."""
+        return self.codes >= 0
+
+    @cached_property
+    def content(self) -> Hashes:
+        """A hash of each case's problem; duplicates share one."""
+        return read_only(hash_problems(self.kind, self.data))
+
+    def tie_order(self, seed: int = 0) -> Ints:
+        """Return the row positions in an order that depends on what the cases contain and on the seed alone.
+
+        Duplicates with different labels are ordered by their classes' contents, and the rest by id.
+        """
+        keys = mix(self.content ^ mix(np.array([seed], dtype=np.uint64)))
+        order = np.argsort(keys)
+        repeats = keys[order[1:]] == keys[order[:-1]]
+        twinned = np.append(repeats, False) | np.append(False, repeats)
+        twins = order[twinned]
+        codes = self.codes[twins]
+        by_class = mix(keys[twins] ^ np.append(self._numbered[2], np.uint64(0))[codes])
+        by_id = hash_texts(map(str, self.ids[twins].tolist()))
+        order[twinned] = twins[np.lexsort((by_id, codes, by_class, keys[twins]))]
+        return read_only(order)
+
+    def subset(self, rows: ArrayLike) -> "CaseBase":
+        """Return the cases at the given positions, or under the given mask, with their ids."""
+        positions = np.arange(len(self))[np.asarray(rows)] if np.size(rows) else np.arange(0)
+        labels = None if self.labels is None else self.labels[positions]
+        return CaseBase(take_problems(self.kind, self.data, positions), labels, self.ids[positions], source=self.source)
+
+    @cached_property
+    def _numbered(self) -> tuple[tuple[Hashable, ...], Ints, Hashes]:
+        if self.labels is None:
+            return (), read_only(np.full(len(self), -1)), np.zeros(0, dtype=np.uint64)
+        return number_classes(self.labels, self.content)
+
+
+def _as_ids(ids: Any, n_cases: int) -> Array:
+    column = as_column(ids, n_cases, "ids")
+    if not all(isinstance(name, Hashable) and name is not None for name in column):
+        raise DataError("Every id must be a text or a number, and none may be missing.")
+    if len(set(column)) < n_cases:
+        repeated = [name for name, count in Counter(column).items() if count > 1]
+        raise DataError(f"Ids must be distinct, but these repeat: {listing(repeated, 5)}.")
+    return read_only(np.fromiter(column, dtype=object, count=n_cases))
+
+
+def _numbers_then_names(label: Hashable) -> tuple[int, float, str]:
+    return (0, label, "") if isinstance(label, int | float) else (1, 0, str(label))

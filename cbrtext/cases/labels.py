@@ -1,0 +1,65 @@
+"""The labels of a case base, checked and numbered."""
+
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from cbrtext.arrays import Array, Ints, read_only
+from cbrtext.cases.identity import Hashes
+from cbrtext.errors import DataError
+
+__all__ = ["as_column", "as_labels", "is_missing", "number_classes"]
+
+
+def is_missing(value: object) -> bool:
+    """Tell whether a value is None, NaN or one of pandas' missing values."""
+    return value is None or type(value).__name__ == "NAType" or (value != value) is True
+
+
+def as_column(values: Any, n_cases: int, what: str) -> list[Any]:
+    """Return one plain Python value for each case, or say why ``values`` has not that form."""
+    if isinstance(values, str | bytes | dict | set) or not hasattr(values, "__iter__"):
+        raise DataError(f"{what} must be a sequence with one value for each case, not {type(values).__name__}.")
+    if len(getattr(values, "shape", ())) > 1:
+        raise DataError(f"{what} must be one-dimensional, but have the shape {tuple(values.shape)}.")
+    if isinstance(values, np.ndarray) and values.dtype != object:
+        column: list[Any] = values.tolist()
+    else:
+        column = [value.item() if isinstance(value, np.generic) else value for value in values]
+    if len(column) != n_cases:
+        raise DataError(f"There are {n_cases:,} cases but {len(column):,} {what}; give one for each case.")
+    return column
+
+
+def as_labels(values: Any, n_cases: int) -> Array | None:
+    """Return the labels as given, with None where one is missing; or None if all are."""
+    column = as_column(values, n_cases, "labels")
+    try:
+        distinct = set(column)
+    except TypeError:
+        row = next(row for row, label in enumerate(column) if not isinstance(label, str | int | float | None))
+        raise DataError(f"The label in row {row} is {column[row]!r}, but a case takes a single label.") from None
+    if missing := {id(label) for label in distinct if is_missing(label)}:
+        if len(missing) == len(distinct):
+            return None
+        column = [None if id(label) in missing else label for label in column]
+    elif {type(label) for label in distinct} in ({int}, {float}, {bool}):
+        return read_only(np.array(column))
+    return read_only(np.fromiter(column, dtype=object, count=n_cases))
+
+
+def number_classes(labels: Array, content: Hashes) -> tuple[tuple[Hashable, ...], Ints, Hashes]:
+    """Return the class names, each case's class number and each class's hash.
+
+    Classes are numbered by what they contain, so renaming them changes no number. Unlabelled cases get -1.
+    """
+    column = labels.tolist()
+    names = sorted({label for label in column if label is not None}, key=repr)
+    numbers = {name: number for number, name in enumerate(names)} | {None: -1}
+    by_name = np.fromiter(map(numbers.__getitem__, column), dtype=np.int64, count=len(column))
+    hashes = np.zeros(len(names), dtype=np.uint64)
+    np.add.at(hashes, by_name[by_name >= 0], content[by_name >= 0])
+    order = np.argsort(hashes, kind="stable")
+    codes = np.append(np.argsort(order), -1)[by_name]
+    return tuple(names[number] for number in order), read_only(codes), hashes[order]

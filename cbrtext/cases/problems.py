@@ -1,0 +1,88 @@
+"""The problem side of the cases: texts or vectors, checked and held in one form for each kind."""
+
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from cbrtext.arrays import Array, Ints, Sparse, read_only
+from cbrtext.cases.identity import Hashes, hash_dense, hash_sparse, hash_texts
+from cbrtext.cases.labels import is_missing
+from cbrtext.errors import DataError
+
+__all__ = ["Kind", "as_problems", "hash_problems", "take_problems"]
+
+Kind: TypeAlias = Literal["text", "sparse", "dense"]
+
+
+def as_problems(data: Any) -> tuple[Kind, Any]:
+    """Return the kind of ``data`` and a checked copy: a tuple of texts, a CSR array or a 2-D array."""
+    if sparse.issparse(data):
+        return "sparse", _as_sparse(data)
+    if isinstance(data, str | bytes | dict | set) or not hasattr(data, "__iter__"):
+        raise DataError(
+            f"Cases must be a sequence of texts, an array or a sparse matrix, not {type(data).__name__}. "
+            "To load a file, call cbrtext.read(path)."
+        )
+    if len(getattr(data, "shape", ())) < 2:
+        data = list(data)
+        if any(isinstance(item, str) for item in data):
+            return "text", _as_texts(data)
+    return "dense", _as_dense(data)
+
+
+def take_problems(kind: Kind, data: Any, rows: Ints) -> Any:
+    """Return the given rows."""
+    return tuple(data[row] for row in rows.tolist()) if kind == "text" else data[rows]
+
+
+def hash_problems(kind: Kind, data: Any) -> Hashes:
+    """Return a hash of each case's content."""
+    return {"text": hash_texts, "sparse": hash_sparse, "dense": hash_dense}[kind](data)
+
+
+def _as_texts(items: list[Any]) -> tuple[str, ...]:
+    for row, item in enumerate(items):
+        if not isinstance(item, str) and not is_missing(item):
+            raise DataError(f"Row {row} holds {item!r} among texts; every case must be a text.")
+    return tuple(item if isinstance(item, str) else "" for item in items)
+
+
+def _as_sparse(data: Sparse) -> Sparse:
+    _check_shape(data.shape, data.dtype)
+    matrix = sparse.csr_array(data, dtype=np.float64, copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    if not np.isfinite(matrix.data).all():
+        entry = np.flatnonzero(~np.isfinite(matrix.data))[0]
+        row = np.searchsorted(matrix.indptr, entry, side="right") - 1
+        raise _not_finite(int(row), matrix.indices[entry], matrix.data[entry])
+    return matrix
+
+
+def _as_dense(data: Any) -> Array:
+    try:
+        given = np.asarray(data)
+        # Embeddings stay in single precision, which halves their memory.
+        matrix = np.array(given.real, dtype=np.float32 if given.dtype == np.float32 else np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise DataError(f"Cases must be texts, or rows of numbers of equal length: {error}") from None
+    _check_shape(given.shape, given.dtype)
+    if np.isinf(matrix).any():
+        row, column = np.argwhere(np.isinf(matrix))[0]
+        raise _not_finite(row, column, matrix[row, column])
+    return read_only(matrix)
+
+
+def _check_shape(shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
+    if shape[:1] == (0,):
+        raise DataError("There are no cases.")
+    if len(shape) != 2 or shape[1] == 0:
+        raise DataError(f"Vectors need one row for each case and at least one column, but have the shape {shape}.")
+    if dtype.kind == "c":
+        raise DataError("Vectors must hold real numbers, not complex ones.")
+
+
+def _not_finite(row: int, column: int, value: float) -> DataError:
+    name = "NaN" if np.isnan(value) else "infinite"
+    return DataError(f"The value in row {row}, column {column} is {name}. Replace it or drop the row.")

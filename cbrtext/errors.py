@@ -1,0 +1,43 @@
+"""The exceptions that cbrtext raises, and help with wording them."""
+
+import difflib
+from collections.abc import Iterable
+
+__all__ = ["CbrtextError", "DataError", "ManifestError", "SettingError", "Undefined", "did_you_mean", "listing"]
+
+
+class CbrtextError(Exception):
+    """Base class of every error that cbrtext raises on purpose."""
+
+
+class DataError(CbrtextError, ValueError):
+    """A file or a case base cannot be used as it is."""
+
+
+class SettingError(CbrtextError, ValueError):
+    """An argument or an option has a value that cannot be used."""
+
+
+class ManifestError(CbrtextError):
+    """A plugin's manifest is invalid, or names code that does not load."""
+
+
+class Undefined(CbrtextError):
+    """A value does not exist for this input; the message is the reason."""
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """Return a sentence, led by a space, that offers the closest known name; or nothing."""
+    closest = difflib.get_close_matches(name, list(known), n=1)
+    return f" Did you mean {closest[0]!r}?" if closest else ""
+
+
+def listing(names: Iterable[object], most: int = 12) -> str:
+    """Quote the first few names for a message.
+
+    >>> listing("abc", most=2)
+    "'a', 'b' and 1 more"
+    """
+    quoted = [repr(name) for name in names]
+    rest = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + rest

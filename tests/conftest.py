@@ -1,0 +1,26 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of public corpora and tables."""
+    if not os.environ.get("CBRTEXT_DATA"):
+        pytest.skip("CBRTEXT_DATA is not set")
+    return Path(os.environ["CBRTEXT_DATA"])
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CBRTEXT_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("CBRTEXT_PLUGINS", raising=False)
+        yield
