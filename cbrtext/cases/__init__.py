@@ -1,5 +1,6 @@
 """Case bases, and reading them from files."""
 
 from cbrtext.cases.casebase import CaseBase, Source
+from cbrtext.cases.files import read
 
-__all__ = ["CaseBase", "Source"]
+__all__ = ["CaseBase", "Source", "read"]

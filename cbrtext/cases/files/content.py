@@ -1,0 +1,122 @@
+"""From a path to bytes, and from bytes to text."""
+
+import bz2
+import gzip
+import lzma
+import math
+import os
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import Any
+
+import charset_normalizer
+
+from cbrtext.errors import DataError, SettingError, listing
+
+__all__ = ["PACKED", "Content", "check_size", "is_clutter", "load"]
+
+_STREAMS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
+PACKED = (*_STREAMS, ".zip")
+
+_MIB = 2**20
+_DEFAULT_LIMIT_MIB = 2048
+_HELD_UNMEASURED = 256 * _MIB
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_MOST_CHAOS = 0.2  # charset-normalizer's own bound; nearly any bytes are valid Windows-1252
+_CLUTTER = {"readme", "license", "licence", "__macosx", "thumbs.db", "desktop.ini"}
+
+
+@dataclass(frozen=True)
+class Content:
+    """A file's bytes once unpacked, and the name that they then have."""
+
+    path: PurePath
+    data: bytes
+
+    def decode(self, encoding: str | None) -> tuple[str, list[str]]:
+        """Return the text, and a note if its encoding is not evident."""
+        notes = []
+        if encoding:
+            try:
+                text = self.data.decode(encoding)
+                text.encode()  # some codecs let through halves of surrogate pairs
+            except UnicodeError as error:
+                raise DataError(f"It is not {encoding} text ({error}). Check --encoding (encoding=).") from None
+        else:
+            # No threshold, so that valid UTF-8 is taken as it is, however untidy.
+            matches = charset_normalizer.from_bytes(
+                self.data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+            )
+            match = min(matches, key=lambda match: "utf_8" not in match.could_be_from_charset, default=None)
+            guessed = match is not None and match.could_be_from_charset == ["cp1252"] and not self.data.isascii()
+            if match is None or (guessed and match.chaos >= _MOST_CHAOS):
+                raise DataError(
+                    "It is binary, or text in none of UTF-8, UTF-16 and Windows-1252. "
+                    "If it is text, name its encoding with --encoding (encoding=)."
+                )
+            text = str(match)
+            if guessed:
+                notes.append("Text that is not UTF-8 was read as Windows-1252; --encoding (encoding=) changes that.")
+        if "\0" in text and text.count("\0") > max(1, len(text) // 100):  # exports leave the odd one
+            raise DataError("It is binary, not text. If it is UTF-16 without a mark, give --encoding utf-16-le.")
+        return text.removeprefix("\ufeff"), notes
+
+
+def is_clutter(name: str) -> bool:
+    """Tell whether a file or folder is one of those that gather around data without being data."""
+    name = name.casefold()
+    return name.startswith((".", "~$")) or name.endswith("~") or name in _CLUTTER or PurePath(name).stem in _CLUTTER
+
+
+def check_size(n_bytes: int) -> None:
+    """Refuse content that is past the limit."""
+    limit = os.environ.get("CBRTEXT_MAX_MIB") or str(_DEFAULT_LIMIT_MIB)
+    if not limit.isdecimal():
+        raise SettingError(f"CBRTEXT_MAX_MIB must be a whole number of MiB, not {limit!r}.")
+    if n_bytes > int(limit) * _MIB:
+        raise DataError(f"It holds more than the limit of {int(limit):,} MiB. Set CBRTEXT_MAX_MIB to raise the limit.")
+
+
+def load(path: Path) -> Content:
+    """Return the content of a plain or compressed file."""
+    suffix = path.suffix.lower()
+    if suffix not in PACKED:
+        check_size(path.stat().st_size)
+        return Content(path, path.read_bytes())
+    with path.open("rb") as file:
+        try:
+            if suffix == ".zip":
+                return _unzip(zipfile.ZipFile(file))
+            return Content(PurePath(path.stem), _drain(_STREAMS[suffix](file)))
+        except (DataError, SettingError):
+            raise
+        except (OSError, EOFError, ValueError, RuntimeError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
+            raise DataError(f"It is cut short, damaged or not a {suffix} file ({error}). Fetch it again.") from None
+
+
+def _drain(stream: Any) -> bytes:
+    """Read a stream. A large one is measured first, so that refusing it takes little memory."""
+    with stream:
+        chunks, size = [], 0
+        while chunk := stream.read(4 * _MIB):
+            size += len(chunk)
+            check_size(size)
+            if size <= _HELD_UNMEASURED:
+                chunks.append(chunk)
+        if size > _HELD_UNMEASURED:
+            stream.seek(0)
+            chunks = [stream.read(size)]
+    return b"".join(chunks)
+
+
+def _unzip(archive: zipfile.ZipFile) -> Content:
+    names = [name for name in archive.namelist() if name and not name.endswith("/")]
+    names = [name for name in names if not any(map(is_clutter, PurePath(name).parts))]
+    if len(names) != 1:
+        held = f"{len(names):,} files ({listing(names, 5)})" if names else "no data file"
+        raise DataError(f"The archive holds {held}. Unpack it, and give the folder or one file.")
+    check_size(archive.getinfo(names[0]).file_size)
+    return Content(PurePath(names[0]), _drain(archive.open(names[0])))

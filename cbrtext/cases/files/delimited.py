@@ -1,0 +1,58 @@
+"""CSV and TSV."""
+
+import polars as pl
+
+from cbrtext.cases.files.content import Content
+from cbrtext.cases.files.header import column_names, find_table, known_names
+from cbrtext.cases.files.records import Options, Records
+from cbrtext.cases.files.rows import Row, sniff, split_rows
+from cbrtext.errors import DataError
+
+__all__ = ["read_delimited"]
+
+
+def read_delimited(content: Content, options: Options) -> Records:
+    """Return a record for each row, with every cell as a string."""
+    text, notes = content.decode(options.encoding)
+    if text.startswith('{"'):
+        raise DataError("It looks like JSON Lines. End its name in .jsonl.")
+    delimiter = sniff(text, known_names(options), expect_tabs=content.path.suffix.lower() in (".tsv", ".tab"))
+    every_row, quote_notes = split_rows(text, delimiter)
+    rows = [row for row in every_row if any(map(str.strip, row.cells))]
+    if not rows:
+        raise DataError("The file is empty.")
+    notes += quote_notes
+    if len(rows) < len(every_row):
+        notes.append(f"Empty rows were skipped: {len(every_row) - len(rows):,}.")
+
+    start, has_header = find_table([row.cells for row in rows], options)
+    first, body = rows[start], rows[start + has_header :]
+    if start:
+        notes.append(
+            f"What stands above line {first.line:,} was skipped as a title: {rows[0].source[0].strip()!r:.60}."
+        )
+    if not has_header:
+        notes.append(f"Line {first.line:,} was read as a case, not as a header.")
+    elif repeats := sum(row.cells == first.cells for row in body):
+        notes.append(f"Repeats of the header were skipped: {repeats:,}.")
+        body = [row for row in body if row.cells != first.cells]
+    if not body:
+        raise DataError("The file has a header but no cases.")
+
+    names = column_names(first.cells if has_header else [""] * len(first.cells))
+    while not first.cells[len(names) - 1].strip() and not any("".join(row.cells[len(names) - 1 :]) for row in body):
+        names.pop()  # a delimiter at the end of each line makes no column
+    _check_widths(body, len(names), first.line, delimiter)
+    columns = {name: [row.cells[position] for row in body] for position, name in enumerate(names)}
+    frame = pl.DataFrame(columns, schema=dict.fromkeys(names, pl.String))
+    return Records(content.path.stem, frame, notes, [row.line for row in body], has_header, raw_line_ends=True)
+
+
+def _check_widths(rows: list[Row], width: int, first_line: int, delimiter: str) -> None:
+    for row in rows:
+        if len(row.cells) < width or any(map(str.strip, row.cells[width:])):
+            raise DataError(
+                f"Line {row.line:,} has {len(row.cells):,} cell(s) between {delimiter!r} where line {first_line:,} has "
+                f"{width:,}. Give each row every cell, and put text that holds {delimiter!r}, a line break or a "
+                "quotation mark in quotation marks."
+            )

@@ -1,0 +1,65 @@
+"""The `read` function."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from cbrtext.cases.casebase import CaseBase
+from cbrtext.errors import DataError, SettingError, did_you_mean
+
+__all__ = ["read"]
+
+
+def read(
+    source: str | os.PathLike[str],
+    *,
+    text: str | Sequence[str] | None = None,
+    label: str | None = None,
+    id: str | None = None,
+    encoding: str | None = None,
+) -> CaseBase:
+    """Read a corpus from a file or a folder.
+
+    Parameters
+    ----------
+    source : str or Path
+        A CSV, TSV or JSON Lines file, plain or compressed; a folder of class folders; or the name ``"demo"``.
+    text : str or list of str, optional
+        The column that holds the text, or several to join with line breaks.
+    label, id : str, optional
+        The columns that hold the labels and the ids. Columns with the usual names need not be named.
+    encoding : str, optional
+        Needed only for files in none of UTF-8, UTF-16 and Windows-1252.
+
+    Returns
+    -------
+    CaseBase
+        Its ``source`` says which columns were used and notes whatever was skipped.
+
+    Raises
+    ------
+    DataError
+        If the source is missing, broken or ambiguous.
+    """
+    # Imported here, so that case bases built in Python do not pay for polars.
+    from cbrtext.cases.demo import demo_records
+    from cbrtext.cases.files.formats import read_records
+    from cbrtext.cases.files.records import Options
+    from cbrtext.cases.files.roles import build_cases
+
+    if not isinstance(source, str | os.PathLike) or source == "":
+        raise SettingError(f"read() takes a path or a name, not {source!r:.40}. For data in memory, use CaseBase().")
+    options = Options.checked(text, label, id, encoding)
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path.expanduser raises on a name such as "~data.csv"
+    try:
+        # A folder called "demo" is more often someone's examples than a corpus; "./demo" reads it.
+        if source == "demo" and not path.is_file():
+            return build_cases(demo_records(), options)
+        if not path.exists():
+            nearby = [entry.name for entry in path.parent.glob("*")]
+            raise DataError(f"There is no such file or folder.{did_you_mean(path.name, [*nearby, 'demo'])}")
+        return build_cases(read_records(path, options), options)
+    except OSError as error:
+        raise DataError(f"{error.filename or path}: It cannot be read ({error.strerror or error}).") from None
+    except DataError as error:
+        raise DataError(f"{path}: {error}") from None

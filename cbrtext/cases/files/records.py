@@ -1,0 +1,80 @@
+"""What every format is given, and what it gives back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import polars as pl
+
+from cbrtext.errors import SettingError
+
+__all__ = ["USUAL_NAMES", "Options", "Records", "fold", "numbered_column"]
+
+# The first name of each role outranks the others.
+USUAL_NAMES = {
+    "text": (
+        *("text", "texts", "body", "content", "contents", "document", "message", "review", "sentence", "tweet"),
+        *("abstract", "article", "comment", "description", "question", "sms", "utterance"),
+    ),
+    "label": ("label", "labels", "class", "category", "target", "topic", "intent", "sentiment"),
+    "id": ("id", "case_id", "doc_id", "docid", "document_id", "uid", "uuid"),
+}
+
+
+def fold(name: str) -> str:
+    """Return a column's name without its letter case and the spaces around it."""
+    return name.strip().casefold()
+
+
+def numbered_column(position: int) -> str:
+    """Return the name of a column that the file does not name."""
+    return f"column_{position + 1}"
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user said about a source."""
+
+    columns: Mapping[str, list[str]]  # role -> the columns named for it
+    encoding: str | None
+
+    @classmethod
+    def checked(cls, text: str | Sequence[str] | None, label: str | None, id: str | None, encoding: str | None) -> Self:
+        """Check the arguments of `read`."""
+        columns = {}
+        for role, given in {"text": text, "label": label, "id": id}.items():
+            if given is not None:
+                names = list(given) if role == "text" and isinstance(given, list | tuple) else [given]
+                columns[role] = [name for name in names if isinstance(name, str)]
+                if not names or columns[role] != names:
+                    raise SettingError(f"{role}= takes the name of a column, not {given!r}.")
+        try:
+            "".encode(encoding or "utf-8")
+        except (LookupError, TypeError, ValueError):
+            raise SettingError(f"Unknown encoding {encoding!r}. Give one such as 'latin-1' or 'gb18030'.") from None
+        return cls(columns, encoding)
+
+    @property
+    def names(self) -> set[str]:
+        """Every column that the user named, folded."""
+        return {fold(name) for names in self.columns.values() for name in names}
+
+
+@dataclass(frozen=True)
+class Records:
+    """A source's records, with every column as it was."""
+
+    name: str
+    frame: pl.DataFrame
+    notes: list[str] = field(default_factory=list)
+    lines: Sequence[int] = ()  # where each record starts, in formats that have lines
+    has_header: bool = True
+    raw_line_ends: bool = False  # whether line breaks in cells are those of the system that saved the file
+
+    def column(self, name: str) -> pl.Series:
+        """Return a column without its name, which polars might take for a pattern."""
+        return self.frame.get_column(name).alias("")
+
+    def place(self, row: int) -> str:
+        """Say where a record is, for a message."""
+        return f"line {self.lines[row]:,}" if self.lines else f"record {row + 1:,}"
