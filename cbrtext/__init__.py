@@ -1,1 +1,52 @@
-"""cbrtext."""
+"""Complexity measures and case-base maintenance on an exact kNN similarity graph."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from cbrtext.errors import CbrtextError, DataError, ManifestError, PluginError, SettingError, Undefined
+
+if TYPE_CHECKING:
+    from cbrtext.cases import CaseBase, read
+    from cbrtext.graph import CaseGraph, QueryGraph, Space, build_graph, make_space
+    from cbrtext.measures import Measurement, Profile, measure, profile
+    from cbrtext.reporting import show_progress, side_by_side, write_graphml
+
+__version__ = "0.1.0"
+__all__ = [
+    "CaseBase",
+    "CaseGraph",
+    "CbrtextError",
+    "DataError",
+    "ManifestError",
+    "Measurement",
+    "PluginError",
+    "Profile",
+    "QueryGraph",
+    "SettingError",
+    "Space",
+    "Undefined",
+    "build_graph",
+    "make_space",
+    "measure",
+    "profile",
+    "read",
+    "show_progress",
+    "side_by_side",
+    "write_graphml",
+]
+
+_LAYERS = ("cases", "graph", "measures", "reporting")
+
+
+def __getattr__(name: str) -> Any:
+    # A layer is imported when one of its names is first used, which keeps `cbrtext --help` quick.
+    if name in __all__:
+        for layer in _LAYERS:
+            module = importlib.import_module(f"cbrtext.{layer}")
+            if name in module.__all__:
+                return globals().setdefault(name, getattr(module, name))
+    raise AttributeError(f"module 'cbrtext' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,9 +1,19 @@
 """The exceptions that cbrtext raises, and help with wording them."""
 
 import difflib
+import traceback
 from collections.abc import Iterable
 
-__all__ = ["CbrtextError", "DataError", "ManifestError", "SettingError", "Undefined", "did_you_mean", "listing"]
+__all__ = [
+    "CbrtextError",
+    "DataError",
+    "ManifestError",
+    "PluginError",
+    "SettingError",
+    "Undefined",
+    "did_you_mean",
+    "listing",
+]
 
 
 class CbrtextError(Exception):
@@ -20,6 +30,17 @@ class SettingError(CbrtextError, ValueError):
 
 class ManifestError(CbrtextError):
     """A plugin's manifest is invalid, or names code that does not load."""
+
+
+class PluginError(CbrtextError):
+    """A plugin's code failed, or broke its contract."""
+
+    @classmethod
+    def from_failure(cls, name: str, cause: Exception) -> "PluginError":
+        """Name the plugin, and the line of its own at which ``cause`` arose."""
+        frames = traceback.extract_tb(cause.__traceback__)
+        frame = frames[min(1, len(frames) - 1)]
+        return cls(f"{name} failed at {frame.filename}, line {frame.lineno}: {type(cause).__name__}: {cause}")
 
 
 class Undefined(CbrtextError):

@@ -42,7 +42,7 @@ class CaseBase:
     Examples
     --------
     >>> CaseBase(["cheap pills", "lunch at one?", "see you there"], ["spam", "ham", "ham"])
-    <CaseBase: 3 cases (text) in 2 classes>
+    <CaseBase cases: 3 texts in 2 classes (the largest holds 67%)>
     """
 
     def __init__(self, data: Any, labels: Any = None, ids: Any = None, *, source: Source | None = None) -> None:
@@ -55,8 +55,27 @@ class CaseBase:
         return int(self.data.shape[0] if self.kind == "sparse" else len(self.data))
 
     def __repr__(self) -> str:
-        classes = f" in {len(self.classes):,} classes" if self.classes else ", unlabelled"
-        return f"<CaseBase: {len(self):,} cases ({self.kind}){classes}>"
+        return f"<CaseBase {self.describe()}>"
+
+    def describe(self) -> str:
+        """Return the name, the size and the classes in a line."""
+        size = f"{self.source.name}: {len(self):,} {'text' if self.kind == 'text' else 'case'}{'s' * (len(self) > 1)}"
+        if not self.classes:
+            return f"{size}, unlabelled"
+        if len(self.classes) == 1:
+            return f"{size} in 1 class"
+        largest = max(self.classes.values()) / sum(self.classes.values())
+        return f"{size} in {len(self.classes):,} classes (the largest holds {largest:.0%})"
+
+    def summary(self) -> dict[str, Any]:
+        """Return the same as plain data, with which a result's JSON opens."""
+        return {
+            "name": self.source.name,
+            "n_cases": len(self),
+            "n_unlabelled": int((~self.labelled).sum()),
+            "classes": {str(name): size for name, size in self.classes.items()},
+            "columns": dict(self.source.columns),
+        }
 
     @cached_property
     def classes(self) -> Mapping[Hashable, int]:
@@ -104,7 +123,11 @@ class CaseBase:
         """Return the cases at the given positions, or under the given mask, with their ids."""
         positions = np.arange(len(self))[np.asarray(rows)] if np.size(rows) else np.arange(0)
         labels = None if self.labels is None else self.labels[positions]
-        return CaseBase(take_problems(self.kind, self.data, positions), labels, self.ids[positions], source=self.source)
+        return CaseBase(self.take(positions), labels, self.ids[positions], source=self.source)
+
+    def take(self, positions: Ints) -> Any:
+        """Return the problems at the given positions: a list of texts, or rows."""
+        return take_problems(self.kind, self.data, positions)
 
     @cached_property
     def _numbered(self) -> tuple[tuple[Hashable, ...], Ints, Hashes]:

@@ -1,5 +1,6 @@
 """The problem side of the cases: texts or vectors, checked and held in one form for each kind."""
 
+from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -10,13 +11,30 @@ from cbrtext.cases.identity import Hashes, hash_dense, hash_sparse, hash_texts
 from cbrtext.cases.labels import is_missing
 from cbrtext.errors import DataError
 
-__all__ = ["Kind", "as_problems", "hash_problems", "take_problems"]
+__all__ = ["Kind", "Unseen", "as_problems", "hash_problems", "take_problems"]
 
-Kind: TypeAlias = Literal["text", "sparse", "dense"]
+Kind: TypeAlias = Literal["text", "sparse", "dense", "unseen"]
+
+_LARGEST = 1e150  # its square still fits a float
+
+
+@dataclass(frozen=True)
+class Unseen:
+    """Problems that are known only by how they compare; a hash of that stands in for each one's content."""
+
+    hashes: Hashes
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def __getitem__(self, rows: Ints) -> "Unseen":
+        return Unseen(self.hashes[rows])
 
 
 def as_problems(data: Any) -> tuple[Kind, Any]:
     """Return the kind of ``data`` and a checked copy: a tuple of texts, a CSR array or a 2-D array."""
+    if isinstance(data, Unseen):
+        return "unseen", data
     if sparse.issparse(data):
         return "sparse", _as_sparse(data)
     if isinstance(data, str | bytes | dict | set) or not hasattr(data, "__iter__"):
@@ -33,11 +51,13 @@ def as_problems(data: Any) -> tuple[Kind, Any]:
 
 def take_problems(kind: Kind, data: Any, rows: Ints) -> Any:
     """Return the given rows."""
-    return tuple(data[row] for row in rows.tolist()) if kind == "text" else data[rows]
+    return [data[row] for row in rows.tolist()] if kind == "text" else data[rows]
 
 
 def hash_problems(kind: Kind, data: Any) -> Hashes:
     """Return a hash of each case's content."""
+    if isinstance(data, Unseen):
+        return data.hashes
     return {"text": hash_texts, "sparse": hash_sparse, "dense": hash_dense}[kind](data)
 
 
@@ -51,10 +71,12 @@ def _as_texts(items: list[Any]) -> tuple[str, ...]:
 def _as_sparse(data: Sparse) -> Sparse:
     _check_shape(data.shape, data.dtype)
     matrix = sparse.csr_array(data, dtype=np.float64, copy=True)
+    if not matrix.has_sorted_indices:
+        matrix = matrix.tocsc().tocsr()  # linear, and quicker than sorting each row
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
-    if not np.isfinite(matrix.data).all():
-        entry = np.flatnonzero(~np.isfinite(matrix.data))[0]
+    if not -_LARGEST < matrix.data.min(initial=0) <= matrix.data.max(initial=0) < _LARGEST:
+        entry = np.flatnonzero(~(np.abs(matrix.data) < _LARGEST))[0]
         row = np.searchsorted(matrix.indptr, entry, side="right") - 1
         raise _not_finite(int(row), matrix.indices[entry], matrix.data[entry])
     return matrix
@@ -68,8 +90,8 @@ def _as_dense(data: Any) -> Array:
     except (TypeError, ValueError) as error:
         raise DataError(f"Cases must be texts, or rows of numbers of equal length: {error}") from None
     _check_shape(given.shape, given.dtype)
-    if np.isinf(matrix).any():
-        row, column = np.argwhere(np.isinf(matrix))[0]
+    if (beyond := np.abs(matrix) >= np.float64(_LARGEST)).any():
+        row, column = np.argwhere(beyond)[0]
         raise _not_finite(row, column, matrix[row, column])
     return read_only(matrix)
 
@@ -84,5 +106,5 @@ def _check_shape(shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
 
 
 def _not_finite(row: int, column: int, value: float) -> DataError:
-    name = "NaN" if np.isnan(value) else "infinite"
+    name = "NaN" if np.isnan(value) else "infinite" if np.isinf(value) else f"beyond the limit of {_LARGEST:g}"
     return DataError(f"The value in row {row}, column {column} is {name}. Replace it or drop the row.")

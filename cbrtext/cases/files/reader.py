@@ -7,7 +7,14 @@ from pathlib import Path
 from cbrtext.cases.casebase import CaseBase
 from cbrtext.errors import DataError, SettingError, did_you_mean
 
-__all__ = ["read"]
+__all__ = ["as_cases", "read"]
+
+
+def as_cases(cases: object) -> CaseBase:
+    """Return a case base as it is, read a path, take a graph's cases, or make unlabelled cases of data."""
+    if isinstance(held := getattr(cases, "cases", cases), CaseBase):
+        return held
+    return read(cases) if isinstance(cases, str | os.PathLike) else CaseBase(cases)
 
 
 def read(

@@ -1,0 +1,20 @@
+"""Run the named benchmarks, or all of them, and print their tables in Markdown."""
+
+import argparse
+import importlib
+import platform
+
+from cbrtext.parallel import thread_count
+
+NAMES = ["sparse_graph", "whole_profile", "text_defaults"]
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
+names = parser.parse_args().names
+if unknown := set(names) - set(NAMES):
+    parser.error(f"there is no benchmark {unknown.pop()}")
+print(f"{platform.machine()}, {thread_count()} threads, Python {platform.python_version()}\n")
+for name in names or NAMES:
+    module = importlib.import_module(f"benchmarks.{name}")
+    print(f"## {module.__doc__}\n", flush=True)
+    module.run()

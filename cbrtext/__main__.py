@@ -1,0 +1,6 @@
+"""``python -m cbrtext``."""
+
+from cbrtext.cli import main
+
+if __name__ == "__main__":
+    main()

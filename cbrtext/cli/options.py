@@ -1,0 +1,144 @@
+"""Options that mean the same in every command, and the context in which a command runs."""
+
+import functools
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from cbrtext.cli.printing import FORMAT_OF_SUFFIX, emit, note
+from cbrtext.display import FORMATS, Result, Table, to_json
+from cbrtext.errors import DataError, listing
+from cbrtext.output import check_output
+
+if TYPE_CHECKING:
+    from cbrtext import CaseBase, CaseGraph
+
+__all__ = ["Data", "Output", "k_option", "plugin_option", "prints_result", "reads_data"]
+
+Command = Callable[..., None]
+
+k_option = click.option("-k", type=int, help="Number of neighbours.")
+plugin_option = click.option("--plugin", "plugins", multiple=True, metavar="FOLDER", help="Load a plugin. Repeatable.")
+
+_READING = {
+    "text": click.option("--text", multiple=True, metavar="COLUMN", help="The text. Repeat to join several columns."),
+    "label": click.option("--label", metavar="COLUMN", help="The label."),
+    "id": click.option("--id", metavar="COLUMN", help="The cases' ids."),
+    "encoding": click.option("--encoding", metavar="NAME", help="For files not in UTF-8, UTF-16 or Windows-1252."),
+}
+_COMPARING = {
+    "representation": click.option("--representation", metavar="NAME", help='For example "tfidf(min_df=2)".'),
+    "metric": click.option("--metric", metavar="NAME", help="How cases compare.  [default: cosine for texts]"),
+    "language": click.option("--language", metavar="NAME", help="For stems and stop words.  [default: english]"),
+    "stop_words": click.option(
+        "--drop-stop-words/--keep-stop-words", "stop_words", default=None, help="[default: keep]"
+    ),
+    "stem": click.option("--stem/--no-stem", default=None, help="Reduce words to stems.  [default: stem]"),
+    "min_df": click.option("--min-df", type=int, metavar="N", help="Keep terms that N texts have.  [default: 1]"),
+    "seed": click.option("--seed", type=int, metavar="N", help="Decides ties and samples.  [default: 0]"),
+}
+_jobs_option = click.option("--jobs", type=int, metavar="N", help="Number of threads.  [default: every core]")
+
+
+@dataclass(frozen=True)
+class Data:
+    """How to read case bases and compare their cases."""
+
+    reading: dict[str, Any]
+    comparing: dict[str, Any]
+
+    def cases(self, source: str, **instead: Any) -> "CaseBase":
+        """Read a case base, and say what reading it involved."""
+        from cbrtext.cases import read
+
+        cases = read(source, **self.reading | instead)
+        used = [f"{role} {listing([c] if isinstance(c, str) else c)}" for role, c in cases.source.columns.items()]
+        for line in [f"Columns used: {'; '.join(used)}."] * bool(used) + list(cases.source.notes):
+            note(f"{cases.source.name}: {line}")
+        return cases
+
+    def queries(self, source: str) -> "CaseBase":
+        """Read outside cases, which may lack the label column that the case base has."""
+        try:
+            return self.cases(source)
+        except DataError:
+            return self.cases(source, label=None)
+
+    def graph(self, source: str) -> "CaseGraph":
+        """Read a case base, and return its graph before any search."""
+        # Unpacking a file leaves the interpreter free, and numba takes as long to start.
+        warm_up = threading.Thread(target=_start_numba)
+        warm_up.start()
+        try:
+            cases = self.cases(source)
+        finally:
+            warm_up.join()
+        from cbrtext.graph import as_graph
+
+        return as_graph(cases, **self.comparing)
+
+
+def _start_numba() -> None:
+    from numba.core.registry import cpu_target
+
+    cpu_target.target_context.refresh()
+
+
+def reads_data(command: Command) -> Command:
+    """Add the options for reading and comparing cases, which the command receives as ``data``."""
+
+    @functools.wraps(command)
+    def run(*, plugins: tuple[str, ...], jobs: int | None, **arguments: Any) -> None:
+        from cbrtext.parallel import using_threads
+        from cbrtext.registry import using_plugins
+        from cbrtext.reporting import show_progress
+
+        reading = {name: arguments.pop(name) or None for name in _READING}
+        data = Data(reading, {name: arguments.pop(name) for name in _COMPARING})
+        with using_threads(jobs), using_plugins(plugins), show_progress():
+            command(data=data, **arguments)
+
+    return _with_options(run, *_READING.values(), *_COMPARING.values(), plugin_option, _jobs_option)
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where a result goes, and in what format."""
+
+    format: str
+    path: Path | None
+
+    def check(self, *inputs: str | None) -> None:
+        """Refuse an output that cannot or must not be written, before the work begins."""
+        if self.path:
+            check_output(self.path, filter(None, inputs))
+
+    def write(self, result: Result | Table) -> None:
+        """Write a result as one JSON object or as its main table."""
+        if isinstance(result, Result) and self.format == "json":
+            emit([to_json(result.to_dict())], self.path)
+        else:
+            emit([(result.table() if isinstance(result, Result) else result).render(self.format)], self.path)
+
+
+def prints_result(command: Command) -> Command:
+    """Add ``--format`` and ``-o``, which the command receives as ``output``."""
+
+    @functools.wraps(command)
+    def run(*, format: str | None, output: Path | None, **arguments: Any) -> None:
+        implied = FORMAT_OF_SUFFIX.get(output.suffix.lower()) if output else None
+        command(output=Output(format or implied or "table", output), **arguments)
+
+    return _with_options(
+        run,
+        click.option("--format", type=click.Choice(FORMATS), help="[default: by the name of -o, or else table]"),
+        click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write to a file."),
+    )
+
+
+def _with_options(command: Command, *options: Callable[[Command], Command]) -> Command:
+    return functools.reduce(lambda decorated, option: option(decorated), reversed(options), command)

@@ -1,0 +1,158 @@
+"""What the graph of a case base and the graph of outside queries have in common."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from scipy import sparse
+
+from cbrtext.arrays import Array, Floats, Ints, Mask, Sparse, read_only
+from cbrtext.cases import CaseBase
+from cbrtext.errors import SettingError
+from cbrtext.graph.agreement import label_similarity
+from cbrtext.graph.spaces import Neighbours, Space
+
+__all__ = ["Neighbourhoods", "check_k"]
+
+_T = TypeVar("_T")
+MOST_EDGES = 500_000_000  # about 20 GB while they are searched for
+
+
+def check_k(k: Any) -> int:
+    """Return k if it can be a number of neighbours."""
+    if isinstance(k, bool) or not isinstance(k, int | np.integer) or k < 1:
+        raise SettingError(f"k must be a whole number of at least 1, not {k!r}.")
+    return int(k)
+
+
+class Neighbourhoods(ABC):
+    """Some cases, each with its k nearest neighbours in a case base. The arrays are read-only.
+
+    Attributes
+    ----------
+    cases : CaseBase
+        The cases that the rows stand for.
+    k : int
+        The number of columns: what was asked for, or as many as there can be.
+    """
+
+    def __init__(self, cases: CaseBase, k: int) -> None:
+        self.cases = cases
+        self._family: dict[int, Any] = {}
+        self._set_k(k)
+
+    def _set_k(self, k: int) -> None:
+        self.k = self._reach(check_k(k))
+        if len(self) * self.k > MOST_EDGES:
+            raise SettingError(f"k = {k:,} on {len(self):,} cases is over the limit of {MOST_EDGES:,} edges. Lower k.")
+        self._cache: dict[Hashable, Any] = {}
+        self._family[self.k] = self
+
+    def __len__(self) -> int:
+        return len(self.cases)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {len(self):,} cases, k = {self.k}>"
+
+    @property
+    @abstractmethod
+    def base(self) -> "Neighbourhoods":
+        """The graph of the cases that `neighbours` points to."""
+
+    @property
+    @abstractmethod
+    def space(self) -> Space:
+        """The cases as points, for questions that the edges do not answer."""
+
+    @abstractmethod
+    def _reach(self, k: int) -> int: ...
+
+    @abstractmethod
+    def _nearest(self, k: int) -> Neighbours: ...
+
+    @cached_property
+    def _found(self) -> Neighbours:
+        # One search serves every k in use; its extra column shows who is tied at the last rank.
+        return self._nearest(max(self._family) + 1)
+
+    @cached_property
+    def neighbours(self) -> Ints:
+        """The positions of each case's neighbours, shape (n, k), best first; padded with -1."""
+        return read_only(self._found.positions[:, : self.k].copy())
+
+    @cached_property
+    def similarities(self) -> Floats:
+        """The similarity of each neighbour; 0 in padding."""
+        return read_only(self._found.similarities[:, : self.k].copy())
+
+    @cached_property
+    def distances(self) -> Floats:
+        """The distance of each neighbour; in padding, that of cases which share nothing."""
+        return read_only(self._found.distances[:, : self.k].copy())
+
+    @cached_property
+    def valid(self) -> Mask:
+        """Whether each entry is a neighbour, not padding."""
+        return read_only(self.neighbours >= 0)
+
+    @cached_property
+    def agreement(self) -> Floats:
+        """The label similarity of each neighbour to its case; 0 in padding."""
+        rows = np.arange(len(self))[:, None]
+        return read_only(label_similarity(self.cases, self.base.cases, rows, self.neighbours) * self.valid)
+
+    @cached_property
+    def tied(self) -> Mask:
+        """Whether a case's last neighbour is no nearer than the next, so that the tie order chose between them."""
+        positions, _, distances = self._found
+        if not 0 < self.k < positions.shape[1]:
+            return read_only(np.zeros(len(self), dtype=np.bool_))
+        tied: Mask = (positions[:, self.k] >= 0) & (distances[:, self.k] == distances[:, self.k - 1])
+        return read_only(tied)
+
+    @property
+    def labels(self) -> Array | None:
+        """Each case's label."""
+        return self.cases.labels
+
+    @property
+    def ids(self) -> Array:
+        """Each case's id."""
+        return self.cases.ids
+
+    @property
+    def codes(self) -> Ints:
+        """Each case's class number, from 0. Renaming the labels changes none."""
+        return self.cases.codes
+
+    @property
+    def features(self) -> Any:
+        """The cases' vectors: an array or a CSR matrix."""
+        return self.space.vectors
+
+    def with_k(self, k: int) -> Self:
+        """Return the graph of the same cases with another k. A lower k costs no search."""
+        if (reach := self._reach(check_k(k))) not in self._family:
+            other = copy.copy(self)
+            for name in [name for name in vars(other) if isinstance(vars(Neighbourhoods).get(name), cached_property)]:
+                delattr(other, name)
+            other._set_k(k)
+        sibling: Self = self._family[reach]
+        return sibling
+
+    def cached(self, function: Callable[..., _T], *arguments: Hashable) -> _T:
+        """Return ``function(graph, *arguments)``, computed once for this graph. Do not change what it returns."""
+        key = (function, arguments)
+        if key not in self._cache:
+            self._cache[key] = function(self, *arguments)
+        result: _T = self._cache[key]
+        return result
+
+    def to_scipy(self) -> Sparse:
+        """Return the edges as a CSR array: row ``i`` holds the similarities of case ``i``'s neighbours."""
+        starts = np.append(0, np.cumsum(self.valid.sum(axis=1)))
+        entries = (self.similarities[self.valid], self.neighbours[self.valid], starts)
+        return sparse.csr_array(entries, shape=(len(self), len(self.base))).sorted_indices()

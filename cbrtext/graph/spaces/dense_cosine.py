@@ -1,0 +1,106 @@
+"""The cosine of dense vectors, such as embeddings."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from threadpoolctl import ThreadpoolController
+
+from cbrtext.arrays import Array, Floats, Ints, spans
+from cbrtext.errors import DataError
+from cbrtext.graph.kernels.shortlists import LANES, Search, collect_block, dot
+from cbrtext.graph.spaces.base import Space, Work
+from cbrtext.parallel import kernel
+
+__all__ = ["DenseCosine"]
+
+
+class DenseCosine(Space):
+    """Rows of an array under the cosine; the distance is ``1 - s``.
+
+    BLAS finds the candidates in single precision. Each is rescored in double precision before it enters a shortlist,
+    so no result depends on BLAS's arithmetic.
+    """
+
+    metric = "cosine"
+
+    def __init__(self, vectors: Array, order: Ints | None = None) -> None:
+        super().__init__(len(vectors), order)
+        self._vectors = vectors
+        self._signed = bool(vectors.min(initial=0) < 0)
+        self._unit = np.array(vectors, dtype=np.float64, order="C")
+        _scale_to_unit_length(self._unit)
+
+    @property
+    def vectors(self) -> Array:
+        """The rows as given, not scaled to unit length."""
+        return self._vectors
+
+    def _with(self, points: Any, order: Ints | None) -> Self:
+        vectors = points.toarray() if sparse.issparse(points) else np.asarray(points)
+        if vectors.shape[1] != self._unit.shape[1]:
+            raise DataError(
+                f"The queries have {vectors.shape[1]:,} columns, but the cases have {self._unit.shape[1]:,}."
+            )
+        return type(self)(vectors, order)
+
+    def _search(self, queries: Self, search: Search) -> None:
+        with _blas().limit(limits=1):
+            super()._search(queries, search)
+
+    def _searcher(self, queries: Self, search: Search) -> Work:
+        rough = self._unit.astype(np.float32)
+        rough_queries = rough if queries is self else queries._unit.astype(np.float32)
+        worst_error = (rough.shape[1] + 2) * 2.0**-24
+        exact = (queries._unit, self._unit, worst_error)
+
+        def work(rows: slice, columns: slice) -> None:
+            width = columns.stop - columns.start
+            block = np.empty((rows.stop - rows.start, width + LANES), dtype=np.float32)
+            np.matmul(rough_queries[rows], rough[columns].T, out=block[:, :width])
+            collect_block(search, rows.start, columns.start, columns.stop, block, exact)
+
+        return work
+
+    def _block_scorer(self, queries: Self) -> Callable[[slice, slice], Floats]:
+        def score(rows: slice, columns: slice) -> Floats:
+            left, right = queries._unit[rows], self._unit[columns]
+            out = np.empty((len(left), len(right)))
+            for part in spans(len(right), 128):
+                _score_all(left, right[part], part.start, out)
+            return out
+
+        return score
+
+    def _score_pairs(self, queries: Self, rows: Ints, columns: Ints) -> Floats:
+        out = np.empty(len(rows))
+        _score_pairs(queries._unit, self._unit, rows, columns, out)
+        return out
+
+
+@cache
+def _blas() -> Any:
+    return ThreadpoolController().select(user_api="blas")
+
+
+@kernel()
+def _scale_to_unit_length(vectors: Floats) -> None:
+    for vector in vectors:
+        length = np.sqrt(dot(vector, vector))
+        for column in range(len(vector) if length > 0 else 0):
+            vector[column] /= length
+
+
+@kernel()
+def _score_all(left: Floats, right: Floats, first: int, out: Floats) -> None:
+    for row in range(len(left)):
+        for column in range(len(right)):
+            out[row, first + column] = dot(left[row], right[column])
+
+
+@kernel()
+def _score_pairs(left: Floats, right: Floats, rows: Ints, columns: Ints, out: Floats) -> None:
+    for pair in range(len(out)):
+        out[pair] = dot(left[rows[pair]], right[columns[pair]])

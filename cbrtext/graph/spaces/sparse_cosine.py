@@ -1,0 +1,114 @@
+"""The cosine of sparse vectors."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from cbrtext.arrays import Array, Floats, Ints, Sparse
+from cbrtext.errors import DataError
+from cbrtext.graph.kernels.panels import PANEL_WIDTH
+from cbrtext.graph.kernels.postings import BATCH, Rows, Tile, fill_tile, inverse_norms, score_pairs, score_tile
+from cbrtext.graph.kernels.shortlists import LANES, Search
+from cbrtext.graph.spaces.base import Space, Work
+from cbrtext.parallel import in_threads
+
+__all__ = ["SparseCosine"]
+
+# A term in more than this share of the cases is cheaper as a dense column; narrower vectors need a higher share.
+_COMMON_SHARE = 0.2 if PANEL_WIDTH == 32 else 0.3
+
+
+class SparseCosine(Space):
+    """Rows of a sparse matrix under the cosine; the distance is ``1 - s``."""
+
+    metric = "cosine"
+    _tile_size = 8192
+
+    def __init__(self, vectors: Sparse, order: Ints | None = None, *, slots: Array | None = None) -> None:
+        super().__init__(vectors.shape[0], order)
+        self._matrix = matrix = sparse.csr_array(vectors, dtype=np.float64)
+        if not matrix.has_canonical_format:
+            self._matrix = matrix = matrix.copy()
+            matrix.sum_duplicates()
+        # Subsets keep the same common terms, so they add up a cosine in the same order.
+        self._slots = _slots_of_common_terms(matrix) if slots is None else slots
+        if len(self._slots) != matrix.shape[1]:
+            raise DataError(f"The queries have {matrix.shape[1]:,} columns, but the cases have {len(self._slots):,}.")
+        self._signed = bool(matrix.data.min(initial=0) < 0)
+        starts, terms = matrix.indptr.astype(np.uint64), matrix.indices.astype(np.int32, copy=False).view(np.uint32)
+        self._rows = Rows(starts, _writable(terms), _writable(matrix.data), np.empty(len(self)), self._slots)
+        inverse_norms(starts, self._rows.values, self._rows.scales)
+
+    @property
+    def vectors(self) -> Sparse:
+        """The rows as given, not scaled to unit length."""
+        return self._matrix
+
+    def _with(self, points: Any, order: Ints | None) -> Self:
+        return type(self)(sparse.csr_array(points), order, slots=self._slots)
+
+    @cached_property
+    def _n_common(self) -> int:
+        return int(self._slots.max(initial=-1)) + 1
+
+    @cached_property
+    def _index(self) -> dict[int, Tile]:
+        return {tile.first: tile for tile in in_threads(self._index_tile, self._tiles, "Indexing")}
+
+    def _index_tile(self, cases: slice) -> Tile:
+        entries = int(self._rows.starts[cases.stop] - self._rows.starts[cases.start])
+        panels = _aligned((-(-(cases.stop - cases.start) // PANEL_WIDTH), self._n_common, PANEL_WIDTH))
+        panels.fill(0)
+        starts = np.zeros(len(self._slots) + 2, dtype=np.uint32)
+        tile = Tile(cases.start, cases.stop, starts, np.empty(entries, np.uint16), np.empty(entries), panels)
+        fill_tile(self._rows, tile)
+        return tile
+
+    def _score(self, queries: Self, rows: slice, tile: Tile, height: int, search: Search | None) -> Floats:
+        # The odd cache line keeps the rows from falling into the same cache sets.
+        out = _aligned((-(-height // BATCH) * BATCH, -(-(tile.stop - tile.first) // LANES) * LANES + 8))
+        itself = search is not None and search.mutual and rows.start == tile.first
+        ends = tile.starts.copy() if itself else tile.starts[1:]
+        common = np.empty((BATCH, self._n_common))
+        score_tile(queries._rows, rows.start, rows.stop, tile, ends, itself, common, out, search)
+        return out[:height, : tile.stop - tile.first]
+
+    def _searcher(self, queries: Self, search: Search) -> Work:
+        index = self._index
+
+        def work(rows: slice, columns: slice) -> None:
+            self._score(queries, rows, index[columns.start], BATCH, search)
+
+        return work
+
+    def _block_scorer(self, queries: Self) -> Callable[[slice, slice], Floats]:
+        tiles = self._index.values()
+        return lambda rows, _: np.hstack([self._score(queries, rows, t, rows.stop - rows.start, None) for t in tiles])
+
+    def _score_pairs(self, queries: Self, rows: Ints, columns: Ints) -> Floats:
+        out = np.empty(len(rows))
+        score_pairs(queries._rows, self._rows, rows, columns, np.zeros(len(self._slots)), out)
+        return out
+
+
+def _slots_of_common_terms(matrix: Sparse) -> Array:
+    frequencies = np.zeros(matrix.shape[1], dtype=np.int64)
+    np.add.at(frequencies, matrix.indices, 1)
+    common = frequencies > _COMMON_SHARE * matrix.shape[0]
+    return np.where(common, np.cumsum(common) - 1, -1).astype(np.int32)
+
+
+def _writable(array: Array) -> Array:
+    """Spare numba a second compilation, which a read-only or strided array would cause."""
+    return np.require(array, requirements=["C", "W"])
+
+
+def _aligned(shape: tuple[int, ...]) -> Floats:
+    """Return an empty array that starts on a cache line, so that no vector load straddles two."""
+    size = int(np.prod(shape))
+    room = np.empty(size + 8)
+    start = -room.ctypes.data % 64 // 8
+    return room[start : start + size].reshape(shape)

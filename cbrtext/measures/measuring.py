@@ -1,0 +1,121 @@
+"""Running one measure: what it is given, and what becomes of its answer."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cbrtext.arrays import Floats, read_only
+from cbrtext.errors import CbrtextError, PluginError, SettingError, Undefined
+from cbrtext.graph import CaseGraph, Neighbourhoods, QueryGraph
+from cbrtext.measures.requests import Request, resolve_measures
+from cbrtext.registry import Entry, current_registry
+
+__all__ = ["Measurement", "aggregate", "graph_for", "measure", "run_measure"]
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """What a measure may return when a bare number or array says too little.
+
+    Attributes
+    ----------
+    value : float or None
+        The figure for the case base. None takes the declared aggregate of ``per_case``.
+    per_case : array, optional
+        One value for each case; NaN where it is undefined.
+    notes : str
+        How it was computed, if that is not plain: on a sample, in a latent space.
+    """
+
+    value: float | None = None
+    per_case: Floats | None = None
+    notes: str = ""
+
+
+def measure(graph: CaseGraph, name: str) -> Measurement:
+    """Return a registered measure of a graph, computed once; this is how one plugin reuses another's result.
+
+    Raises
+    ------
+    Undefined
+        If the measure is, so that the caller is too unless it catches this.
+    """
+    requests = resolve_measures(name, current_registry())
+    if len(requests) != 1:
+        raise SettingError(f"{name!r} stands for {len(requests)} measures; name one.")
+    k = requests[0].k or requests[0].declared.k or max(1, graph.k)
+    return run_measure(requests[0], graph_for(requests[0], graph).with_k(k))
+
+
+def graph_for(request: Request, graph: CaseGraph) -> CaseGraph:
+    """Return the graph that a measure works on, which for a supervised one is that of the labelled cases."""
+    if not {"labels", "solutions"} & set(request.declared.needs):
+        return graph
+    if graph.labels is None:
+        raise Undefined("the cases have no labels")
+    if len(graph.cases.classes) < 2:
+        raise Undefined("there is only one class")
+    return graph if graph.cases.labelled.all() else graph.cached(_labelled)
+
+
+def run_measure(request: Request, graph: Neighbourhoods) -> Measurement:
+    """Call a measure on a graph that has its k, and complete its answer."""
+    if isinstance(request.code, Entry):
+        function, options = request.code.load(), request.code.options(request.options)
+    else:
+        function, options = request.code, {}
+    if "features" in request.declared.needs:
+        graph.features  # noqa: B018 - raises Undefined, with the reason, where there are none
+    answers = graph.cached(_answers)
+    if (key := (function, repr(sorted(options.items())))) not in answers:
+        try:
+            answers[key] = function(graph, **options)
+        except (CbrtextError, MemoryError):
+            raise
+        except Exception as cause:
+            raise PluginError.from_failure(request.id, cause) from cause
+    return _completed(request, answers[key], graph)
+
+
+def aggregate(values: Floats, how: str) -> float | None:
+    """Return the mean, min or max of the defined values, whatever their order; None if there are none."""
+    defined = values[~np.isnan(values)]
+    if not len(defined):
+        return None
+    if how != "mean":
+        return float(defined.min() if how == "min" else defined.max())
+    return math.fsum(defined.tolist()) / len(defined) if np.isfinite(defined).all() else math.inf
+
+
+def _completed(request: Request, answer: Any, graph: Neighbourhoods) -> Measurement:
+    try:
+        if not isinstance(answer, Measurement):
+            answer = Measurement(per_case=answer) if np.ndim(answer) else Measurement(float(answer))
+        per_case = None if answer.per_case is None else read_only(np.array(answer.per_case, dtype=np.float64))
+        value = None if answer.value is None else float(answer.value)
+    except (TypeError, ValueError):
+        raise PluginError(
+            f"{request.id} returned {type(answer).__name__}, not a number, one number for each case or a Measurement."
+        ) from None
+    if per_case is not None and per_case.shape != (len(graph),):
+        raise PluginError(f"{request.id} returned values of shape {per_case.shape} for {len(graph):,} cases.")
+    if value is None and per_case is not None:
+        value = aggregate(per_case, request.declared.aggregate)
+        if value is None:
+            isolated = "graph" in request.declared.needs and not graph.valid.any()
+            subject = "query" if isinstance(graph, QueryGraph) else "case"
+            raise Undefined(f"no {subject} has a neighbour" if isolated else f"it is undefined for every {subject}")
+    if value is None or not math.isfinite(value):
+        raise Undefined(f"its value is {value}")
+    notes = answer.notes if isinstance(answer.notes, str) else "; ".join(answer.notes or ())
+    return Measurement(value, per_case, notes)
+
+
+def _labelled(graph: CaseGraph) -> CaseGraph:
+    return graph.subset(graph.cases.labelled)
+
+
+def _answers(_: Neighbourhoods) -> dict[Any, Any]:
+    return {}

@@ -1,0 +1,128 @@
+"""Profiling: many measures from one graph."""
+
+import contextlib
+import dataclasses
+import logging
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+
+from cbrtext.arrays import Floats, read_only
+from cbrtext.cases import CaseBase, as_cases
+from cbrtext.errors import ManifestError, PluginError, Undefined
+from cbrtext.graph import CaseGraph, Neighbourhoods, as_graph
+from cbrtext.graph.neighbourhoods import check_k
+from cbrtext.measures.measuring import aggregate, graph_for, run_measure
+from cbrtext.measures.requests import Measures, Request, resolve_measures
+from cbrtext.measures.result import Finding, Profile
+from cbrtext.parallel import using_threads
+from cbrtext.progress import track
+from cbrtext.registry import Entry, Plugins, current_registry, using_plugins
+
+__all__ = ["profile"]
+
+
+def profile(
+    cases: Any,
+    measures: Measures = None,
+    k: int | None = None,
+    metric: Any = None,
+    queries: Any = None,
+    *,
+    representation: Any = None,
+    language: str | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    plugins: Plugins = None,
+) -> Profile:
+    """Measure how hard a case base is, and why.
+
+    Parameters
+    ----------
+    cases : CaseBase, CaseGraph or path
+    measures : str, function or a list of them, optional
+        Ids with options in brackets (``"alignment.prop(order=3, k=5)"``), groups, published names, ``"all"``, or
+        functions of the graph. The default is alignment, tightness and vocabulary, and the measures in ``plugins``.
+    k : int, optional
+        One number of neighbours for all measures, in place of each one's own. A k in brackets outranks it.
+    queries : CaseBase, texts or vectors, optional
+        Outside cases, which need no labels. Alignment and tightness then score these, against the case base.
+    metric, representation, language, seed, jobs, plugins
+        As in `build_graph`.
+
+    Examples
+    --------
+    >>> from cbrtext import CaseBase
+    >>> cases = CaseBase(["red fox", "red hen", "blue sea", "blue sky"], ["land", "land", "air", "air"])
+    >>> profile(cases, "alignment.prop")["alignment.prop"]
+    1.0
+    """
+    k = None if k is None else check_k(k)
+    with using_threads(jobs), using_plugins(plugins):
+        requests = resolve_measures(measures, current_registry())
+        graph = as_graph(cases, representation=representation, metric=metric, seed=seed, language=language)
+        settings = graph.index.describe() | {"k": k}
+        outside = None if queries is None else as_cases(queries)
+        sized = [dataclasses.replace(r, k=r.k or k or r.declared.k or max(1, graph.k)) for r in requests]
+        for request in sized:
+            # Once every k is known, one search serves them all.
+            with contextlib.suppress(Undefined):
+                graph_for(request, graph).with_k(request.k or 1)
+        findings = {r.id: _find(r, graph, outside) for r in track(sized, "Measuring", len(sized))}
+    return Profile(graph.cases, settings, findings, outside)
+
+
+def _find(request: Request, whole: CaseGraph, queries: CaseBase | None) -> Finding:
+    try:
+        return _measured(request, whole, queries)
+    except Undefined as reason:
+        return Finding(request.declared, undefined=str(reason))
+    except (ManifestError, PluginError) as fault:
+        if request.named or (isinstance(request.code, Entry) and request.code.location.built_in):
+            raise
+        logging.getLogger("cbrtext").warning("Skipped %s. %s", request.id, fault)
+        return Finding(request.declared, undefined=f"its plugin is broken: {fault}")
+
+
+def _measured(request: Request, whole: CaseGraph, queries: CaseBase | None) -> Finding:
+    declared, base = request.declared, graph_for(request, whole)
+    for_queries = queries is not None and declared.queries
+    graph: Neighbourhoods = (base.cached(CaseGraph.query, queries) if for_queries else base).with_k(request.k or 1)
+    found = run_measure(request, graph)
+    notes = [found.notes, "of the case base, not the queries" if queries is not None and not for_queries else ""]
+    if len(base) < len(whole):
+        notes.append(f"{len(whole) - len(base):,} unlabelled cases left out")
+    isolated = tied = None
+    if "graph" in declared.needs:
+        isolated, tied = float((~graph.valid.any(axis=1)).mean()), float(graph.tied.mean())
+        notes.append(f"k = {graph.k}: {isolated:.1%} with no neighbour, {tied:.1%} tied at rank k")
+    per_case, per_class = found.per_case, None
+    if per_case is not None:
+        if undefined := int(np.isnan(per_case).sum()):
+            notes.append(f"undefined for {undefined:,} of {len(graph):,} {'queries' if for_queries else 'cases'}")
+        per_class = _by_class(per_case, graph.cases, declared.aggregate)
+        if not for_queries and len(base) < len(whole):
+            per_case = np.full(len(whole), np.nan)
+            per_case[whole.cases.labelled] = found.per_case
+    return Finding(
+        declared,
+        value=found.value,
+        k=graph.k if "graph" in declared.needs else None,
+        chance=request.code.load("chance")(graph) if isinstance(request.code, Entry) and declared.chance else None,
+        isolated=isolated,
+        tied=tied,
+        per_case=None if per_case is None else read_only(per_case),
+        per_class=per_class,
+        of_queries=for_queries,
+        notes=tuple(filter(None, notes)),
+    )
+
+
+def _by_class(values: Floats, cases: CaseBase, how: str) -> dict[Hashable, float | None] | None:
+    if not cases.classes:
+        return None
+    order = np.argsort(cases.codes, kind="stable")
+    parts = np.split(values[order], np.searchsorted(cases.codes[order], np.arange(len(cases.class_names))))[1:]
+    by_name = dict(zip(cases.class_names, parts, strict=True))
+    return {name: aggregate(by_name[name], how) for name in cases.classes}

@@ -1,0 +1,68 @@
+"""What a manifest may say."""
+
+import math
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+__all__ = ["Declaration", "Kind", "Manifest", "MeasureDeclaration", "Need", "RepresentationDeclaration"]
+
+Kind: TypeAlias = Literal["measures", "representations", "classifiers", "editors"]
+Need: TypeAlias = Literal["features", "graph", "labels", "solutions"]
+Name: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_]*\Z")]
+Reference: TypeAlias = Annotated[str, Meta(pattern=r"^\w+(\.\w+)*:\w+\Z")]
+Positive: TypeAlias = Annotated[int, Meta(ge=1)]
+
+
+class Declaration(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """What every contribution declares; ``function`` is ``module:name``, beside the manifest."""
+
+    id: Name
+    version: Positive
+    function: Reference
+    summary: str
+    options: dict[str, Any] = {}
+    aliases: tuple[str, ...] = ()
+    source: str = ""
+
+
+class MeasureDeclaration(Declaration, frozen=True, kw_only=True):
+    """A measure: a function of the graph."""
+
+    needs: tuple[Need, ...]
+    range: tuple[float | None, float | None]
+    higher_is: Literal["easier", "harder", "neither"]
+    k: Positive | None = None
+    aggregate: Literal["mean", "min", "max"] = "mean"
+    chance: Reference | None = None  # a function of the graph: the value to expect from random labels
+    queries: bool = False  # whether it can score outside queries
+    chosen_by: Literal["default", "group", "name"] = "group"
+    differs: str = ""  # where it departs from its source or from other libraries
+
+    def __post_init__(self) -> None:
+        if not self.bounds[0] < self.bounds[1]:
+            raise ValueError("range must run from a lower value to a higher one")
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """The range, with infinity where it is open."""
+        low, high = self.range
+        return -math.inf if low is None else low, math.inf if high is None else high
+
+
+class RepresentationDeclaration(Declaration, frozen=True, kw_only=True):
+    """A representation: ``function`` makes a scikit-learn transformer."""
+
+    supervised: bool = False
+
+
+class Manifest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A whole ``plugin.yaml``."""
+
+    schema_version: Literal[1]
+    name: Name
+    summary: str = ""
+    measures: tuple[MeasureDeclaration, ...] = ()
+    representations: tuple[RepresentationDeclaration, ...] = ()
+    classifiers: tuple[Declaration, ...] = ()
+    editors: tuple[Declaration, ...] = ()

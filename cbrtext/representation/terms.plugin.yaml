@@ -1,0 +1,8 @@
+schema_version: 1
+name: terms
+representations:
+  - id: tfidf
+    version: 1
+    function: terms:TermVectors
+    summary: Sublinear term frequency times smoothed inverse document frequency.
+    aliases: [tf-idf]

@@ -1,0 +1,100 @@
+"""From texts to a matrix of term counts. Nothing is learned here, so counting before a split leaks nothing."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from cbrtext.arrays import Array, Ints, Sparse
+from cbrtext.parallel import in_threads
+from cbrtext.representation.chunks import cut_into_chunks
+
+__all__ = ["Counts", "count_terms"]
+
+_UNSEGMENTED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+# A run of a script that puts no spaces between words; a word, with its combining marks; or an emoji.
+_TOKEN = (
+    rf"{_UNSEGMENTED}+|[\p{{L}}\p{{N}}--{_UNSEGMENTED}][\p{{L}}\p{{M}}\p{{N}}--{_UNSEGMENTED}]*"
+    r"|\p{Extended_Pictographic}"
+)
+_INVISIBLE = r"[\u00ad\u200c\u200d\u2060\ufeff]"  # soft hyphens and joiners, which lie inside words
+
+
+class Counts(NamedTuple):
+    """How often each term occurs in each text."""
+
+    matrix: Sparse
+    terms: pl.Series  # sorted, so that no sum over terms depends on the order of the texts
+
+
+def count_terms(
+    texts: Sequence[str], *, stop_words: Sequence[str] = (), stem: Callable[[list[str]], list[str]] | None = None
+) -> Counts:
+    """Count lower-case words; scripts without spaces give their characters and character pairs.
+
+    >>> counts = count_terms(["Café, CAFÉ and tea", "绿茶"], stop_words=["and"])
+    >>> counts.terms.to_list(), counts.matrix.toarray().tolist()
+    (['café', 'tea', '绿', '绿茶', '茶'], [[2.0, 1.0, 0.0, 0.0, 0.0], [0.0, 0.0, 1.0, 1.0, 1.0]])
+    """
+    chunks = cut_into_chunks(texts)
+    pieces = pl.Series([chunks.distinct]).str.split(" ")[0][:-1]
+    words = _words(pieces)
+    if len(stop_words):
+        words = words.filter(~pl.col("word").is_in(_normal(pl.Series(stop_words)).implode()))
+    words = _with_pairs(words)
+    numbers, terms = _number_terms(words.select("word"), stem)
+    starts = np.append(0, np.cumsum(np.bincount(words["piece"].to_numpy(), minlength=len(pieces))))
+    terms_of_pieces = _occurrences(numbers, starts, len(terms))
+
+    def count(batch: tuple[Array, Ints, Array]) -> Sparse:
+        own_numbers, text_starts, shared = batch
+        # The detour through columns sorts each row's terms in linear time.
+        return (_occurrences(own_numbers, text_starts, len(shared)) @ terms_of_pieces[shared]).tocsc().tocsr()
+
+    matrix = sparse.vstack(list(in_threads(count, chunks.batches, "Counting words")), format="csr")
+    return Counts(_as_floats(matrix), terms)
+
+
+def _normal(texts: pl.Series) -> pl.Series:
+    return texts.str.normalize("NFKC").str.to_lowercase().str.replace_all(_INVISIBLE, "")
+
+
+def _words(pieces: pl.Series) -> pl.DataFrame:
+    """Return the words of the pieces, in order. A piece of ASCII is a word already."""
+    frame = pl.DataFrame({"word": pieces}).with_row_index("piece")
+    plain = pieces.str.len_bytes() == pieces.str.len_chars()
+    others = frame.filter(~plain)
+    split = others.with_columns(_normal(others["word"]).str.extract_all(_TOKEN)).explode("word").drop_nulls()
+    return pl.concat([frame.filter(plain), split]).sort("piece", maintain_order=True)
+
+
+def _with_pairs(words: pl.DataFrame) -> pl.DataFrame:
+    """Replace each run of an unsegmented script by its characters and their pairs."""
+    word, at = pl.col("word"), pl.col("at")
+    run = word.str.contains(f"^{_UNSEGMENTED}")
+    if not words.select(run.any()).item():
+        return words
+    steps = words.with_columns(run=run, at=pl.int_ranges(pl.when(run).then(2 * word.str.len_chars() - 1).otherwise(1)))
+    return steps.explode("at").select("piece", pl.when("run").then(word.str.slice(at // 2, 1 + at % 2)).otherwise(word))
+
+
+def _number_terms(words: pl.DataFrame, stem: Callable[[list[str]], list[str]] | None) -> tuple[Array, pl.Series]:
+    """Return each word's term number, and the sorted terms."""
+    distinct = words.unique()
+    stems = pl.Series(stem(distinct["word"].to_list()), dtype=pl.String) if stem else distinct["word"]
+    numbers = stems.rank("dense").cast(pl.Int32) - 1
+    example = np.empty(numbers.to_numpy().max(initial=-1) + 1, dtype=np.int64)
+    example[numbers.to_numpy()] = np.arange(len(numbers))
+    numbered = words.join(distinct.with_columns(number=numbers), on="word", maintain_order="left")
+    return numbered["number"].to_numpy(writable=True), stems.gather(example)
+
+
+def _occurrences(numbers: Array, starts: Ints, n_columns: int) -> Sparse:
+    shape = (len(starts) - 1, n_columns)
+    return sparse.csr_array((np.ones(len(numbers), dtype=np.int32), numbers, starts.astype(np.int32)), shape=shape)
+
+
+def _as_floats(matrix: Sparse) -> Sparse:
+    return sparse.csr_array((matrix.data.astype(np.float64), matrix.indices, matrix.indptr), shape=matrix.shape)

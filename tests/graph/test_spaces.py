@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+import reference
+from cbrtext import make_space
+from cbrtext.parallel import using_threads
+from strategies import counts
+
+forms = pytest.mark.parametrize("form", [sparse.csr_array, np.asarray, np.float32])
+
+
+def listed(found):
+    return [[int(case) for case in row if case >= 0] for row in found.positions]
+
+
+def shuffled(n):
+    return np.random.default_rng(n).permutation(n)
+
+
+@forms
+@given(st.booleans().flatmap(lambda signed: counts(signed=signed)), st.integers(1, 8))
+def test_neighbours_equal_brute_force(form, matrix, k):
+    order, truth = shuffled(len(matrix)), reference.cosines(matrix)
+    found = make_space(form(matrix), "cosine", order).nearest(k)
+    assert listed(found) == [reference.nearest(row, order, k, lambda c, q=q: c != q) for q, row in enumerate(truth)]
+    expected = np.take_along_axis(truth, found.positions, axis=1) * (found.positions >= 0)
+    assert found.similarities == pytest.approx(expected, abs=1e-11)
+    assert found.distances == pytest.approx(1 - expected, abs=1e-11)
+
+
+@forms
+@given(counts(least=4))
+def test_search_among_a_subset_and_outside_a_group(form, matrix):
+    n, order, truth = len(matrix), shuffled(len(matrix)), reference.cosines(matrix)
+    space, groups, among, queries = make_space(form(matrix), "cosine", order), np.arange(n) % 3, order[::2], [3, 0, 3]
+    assert listed(space.nearest(2, groups=groups)) == [
+        reference.nearest(truth[q], order, 2, lambda c, q=q: groups[c] != groups[q]) for q in range(n)
+    ]
+    assert listed(space.nearest(2, queries, among=among)) == [
+        reference.nearest(truth[q], order, 2, lambda c, q=q: c != q and c in among) for q in queries
+    ]
+
+
+@forms
+@given(counts(least=4, signed=True))
+def test_outside_queries_pairs_and_blocks(form, matrix):
+    cases, outside = matrix[2:], matrix[:3]
+    space, truth = make_space(form(cases), "cosine"), reference.cosines(outside, cases)
+    queries = space.place(form(outside))
+    assert listed(space.nearest(3, queries)) == [reference.nearest(row, range(len(cases)), 3) for row in truth]
+    assert space.similarity(np.arange(3)[:, None], np.arange(len(cases)), queries) == pytest.approx(truth, abs=1e-11)
+    assert np.vstack(list(space.map_blocks(lambda _, block: block, queries))) == pytest.approx(1 - truth, abs=1e-11)
+    assert space.nearest(1, queries, dissimilar=True).distances[:, 0] == pytest.approx(1 - truth.max(axis=1), abs=1e-11)
+
+
+@forms
+@pytest.mark.parametrize("threads", [1, 2, 3])
+def test_many_tiles_give_the_same_neighbours(form, threads):
+    rng = np.random.default_rng(1)
+    matrix = rng.integers(1, 3, (1500, 60)) * (rng.random((1500, 60)) < 0.8 / np.arange(1, 61)) * 1.0
+    unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(min=1e-9)
+    truth, order = (unit @ unit.T).round(12), shuffled(1500)
+    with using_threads(threads):
+        space = make_space(form(matrix), "cosine", order)
+        found = space.nearest(5)
+        assert np.allclose(
+            np.vstack(list(space.map_blocks(lambda _, b: b, of="similarity"))), truth, rtol=0, atol=1e-11
+        )
+        assert np.array_equal(space.nearest(5, np.arange(1500)).positions, found.positions)
+    np.fill_diagonal(truth, 0)
+    best = order[np.argsort(-truth[:, order], axis=1, kind="stable")[:, :5]]
+    assert np.array_equal(found.positions, np.where(np.take_along_axis(truth, best, axis=1) > 0, best, -1))
+
+
+def test_near_ties_below_single_precision_are_ranked_exactly():
+    angles = 0.5 + 1e-9 * np.array([0, 3, 1, 2])
+    vectors = np.vstack([[1, 0], np.column_stack([np.cos(angles), np.sin(angles)])])
+    assert make_space(vectors, "cosine").nearest(4).positions[0].tolist() == [1, 3, 4, 2]
+
+
+def test_padding_is_refused_as_a_position():
+    with pytest.raises(IndexError, match="pads"):
+        make_space(sparse.eye_array(3)).similarity([0], [-1])
