@@ -1,9 +1,11 @@
 """Run the named benchmarks, or all of them, and print their tables in Markdown."""
 
 import argparse
+import compileall
 import importlib
 import platform
 
+import cbrtext
 from cbrtext.parallel import thread_count
 
 NAMES = ["sparse_graph", "whole_profile", "text_defaults"]
@@ -13,6 +15,7 @@ parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
 names = parser.parse_args().names
 if unknown := set(names) - set(NAMES):
     parser.error(f"there is no benchmark {unknown.pop()}")
+compileall.compile_dir(cbrtext.__path__[0], quiet=1)  # as pip has done for the peers
 print(f"{platform.machine()}, {thread_count()} threads, Python {platform.python_version()}\n")
 for name in names or NAMES:
     module = importlib.import_module(f"benchmarks.{name}")

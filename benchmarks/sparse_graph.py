@@ -48,5 +48,7 @@ def run():
         difference = max(np.abs(best_similarities(answer) - answers["cbrtext"]).max() for answer in answers.values())
         assert difference < 1e-5, f"{name}: the answers differ by {difference}"  # the peers use single precision
         ratio = min(time for peer, time in times.items() if peer != "cbrtext") / times["cbrtext"]
-        rows.append({"corpus": name, "cases": vectors.shape[0], **times, "ratio": f"{ratio:.1f}x", "difference": difference})
+        rows.append(
+            {"corpus": name, "cases": vectors.shape[0], **times, "ratio": f"{ratio:.1f}x", "difference": difference}
+        )
     show(rows)

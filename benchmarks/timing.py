@@ -28,7 +28,9 @@ def process(*command: str | Path, **environment: str) -> Callable[[], float]:
     """Return a call that runs a command to its end and gives its peak memory in MB."""
 
     def run() -> float:
-        child = subprocess.Popen([sys.executable, "-c", _PEAK, *command], env=os.environ | environment, stdout=subprocess.PIPE)
+        child = subprocess.Popen(
+            [sys.executable, "-c", _PEAK, *command], env=os.environ | environment, stdout=subprocess.PIPE
+        )
         peak = child.communicate()[0]
         if child.returncode:
             sys.exit(f"Failed: {' '.join(map(str, command))}")
@@ -49,4 +51,6 @@ def yardstick(path: Path) -> Callable[[], float]:
 
 def show(rows: list[dict]) -> None:
     names = dict.fromkeys(name for row in rows for name in row)
-    print(Table({name: [row.get(name) for row in rows] for name in names}, optional=names).render("markdown"), end="\n\n")
+    print(
+        Table({name: [row.get(name) for row in rows] for name in names}, optional=names).render("markdown"), end="\n\n"
+    )

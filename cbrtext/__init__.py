@@ -7,9 +7,10 @@ from cbrtext.errors import CbrtextError, DataError, ManifestError, PluginError, 
 
 if TYPE_CHECKING:
     from cbrtext.cases import CaseBase, read
+    from cbrtext.display import show_progress
     from cbrtext.graph import CaseGraph, QueryGraph, Space, build_graph, make_space
     from cbrtext.measures import Measurement, Profile, measure, profile
-    from cbrtext.reporting import show_progress, side_by_side, write_graphml
+    from cbrtext.reporting import side_by_side, write_graphml
 
 __version__ = "0.1.0"
 __all__ = [
@@ -35,7 +36,7 @@ __all__ = [
     "write_graphml",
 ]
 
-_LAYERS = ("cases", "graph", "measures", "reporting")
+_LAYERS = ("display", "cases", "graph", "measures", "reporting")
 
 
 def __getattr__(name: str) -> Any:

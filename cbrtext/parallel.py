@@ -1,47 +1,32 @@
-"""Compiled kernels and the threads that run them.
+"""The threads that run the kernels.
 
 Kernels are serial and release the interpreter lock; plain Python threads share out short tasks. That needs no OpenMP
 or TBB, survives a fork, and lets Ctrl-C and the progress bar in between tasks.
 """
 
-import functools
-import logging
+import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar, cast
-
-import numba
-from numba.core import event
+from typing import TypeVar
 
 from cbrtext.errors import SettingError
 from cbrtext.progress import track
 
-__all__ = ["in_threads", "kernel", "thread_count", "using_threads"]
+__all__ = ["in_threads", "thread_count", "using_threads"]
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
-_F = TypeVar("_F", bound=Callable[..., Any])
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
 
 
-def kernel(*, allocates: bool = False, reorders: bool = False) -> Callable[[_F], _F]:
-    """Compile a function with numba, cached on disk.
-
-    A kernel that never ``allocates`` is spared reference counting, which costs an atomic operation for each array in
-    each call. One that ``reorders`` may vectorise its sums; they are still the same in every call on one machine.
-    """
-    fastmath = {"contract", "reassoc"} if reorders else {"contract"}
-    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=fastmath, _nrt=allocates)
-    return cast("Callable[[_F], _F]", compile_)
-
-
 def thread_count() -> int:
     """Return the number of threads in force: by default every core, or ``NUMBA_NUM_THREADS``."""
-    return _jobs.get() or int(numba.config.NUMBA_NUM_THREADS)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return _jobs.get() or int(os.environ.get("NUMBA_NUM_THREADS") or cores or 1)
 
 
 @contextmanager
@@ -75,20 +60,3 @@ def _pooled(function: Callable[[_T], _R], tasks: Sequence[_T], threads: int) -> 
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-@functools.cache
-def _announce_compiling() -> None:
-    logging.getLogger("cbrtext").warning("Compiling kernels for this machine; later runs load them from a cache.")
-
-
-class _CompileListener(event.Listener):  # type: ignore[misc]
-    def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"].py_func.__module__.startswith("cbrtext"):
-            _announce_compiling()
-
-    def on_end(self, ended: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _CompileListener())

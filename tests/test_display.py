@@ -3,10 +3,9 @@ import contextlib
 import pytest
 
 from cbrtext import CaseBase, build_graph, show_progress
-from cbrtext.display import Table
+from cbrtext.display import Table, progress_bar
 from cbrtext.output import replacing
 from cbrtext.progress import listening
-from cbrtext.reporting import progress_bar
 from strategies import topic_texts
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 import numpy as np
+import scipy  # loads scipy.sparse on first use, so that reading a file need not wait for it
 from numpy.typing import NDArray
-from scipy import sparse
 
 from cbrtext.arrays import Array, Sparse, spans
 
@@ -26,13 +26,13 @@ def mix(values: Hashes) -> Hashes:
 
 def hash_texts(texts: Iterable[str]) -> Hashes:
     """Return one hash for each text, the same in every process and on every machine."""
-    digests = (hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest() for text in texts)
+    digests = (hashlib.sha256(text.encode(errors="surrogatepass")).digest()[:8] for text in texts)
     return np.frombuffer(b"".join(digests), dtype="<u8").astype(np.uint64)
 
 
 def hash_sparse(matrix: Sparse) -> Hashes:
     """Return one hash for each row, equal to that of the row's dense form."""
-    bits = sparse.csr_array((_bits(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
+    bits = scipy.sparse.csr_array((_bits(matrix.data), matrix.indices, matrix.indptr), shape=matrix.shape)
     return mix(bits @ _column_keys(matrix.shape[1]))
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from cbrtext.arrays import Array, Ints, Sparse, read_only
 from cbrtext.cases.identity import Hashes, hash_dense, hash_sparse, hash_texts
@@ -35,7 +35,7 @@ def as_problems(data: Any) -> tuple[Kind, Any]:
     """Return the kind of ``data`` and a checked copy: a tuple of texts, a CSR array or a 2-D array."""
     if isinstance(data, Unseen):
         return "unseen", data
-    if sparse.issparse(data):
+    if scipy.sparse.issparse(data):
         return "sparse", _as_sparse(data)
     if isinstance(data, str | bytes | dict | set) or not hasattr(data, "__iter__"):
         raise DataError(
@@ -70,7 +70,7 @@ def _as_texts(items: list[Any]) -> tuple[str, ...]:
 
 def _as_sparse(data: Sparse) -> Sparse:
     _check_shape(data.shape, data.dtype)
-    matrix = sparse.csr_array(data, dtype=np.float64, copy=True)
+    matrix = scipy.sparse.csr_array(data, dtype=np.float64, copy=True)
     if not matrix.has_sorted_indices:
         matrix = matrix.tocsc().tocsr()  # linear, and quicker than sorting each row
     matrix.sum_duplicates()

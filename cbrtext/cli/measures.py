@@ -35,7 +35,7 @@ def profile(
         raise click.UsageError("--per takes one case base at a time.")
     output.check(*sources, queries)
     outside = data.queries(queries) if queries else None
-    results = [cbrtext.profile(data.graph(source), names or None, k, queries=outside) for source in sources]
+    results = [cbrtext.profile(graph, names or None, k, queries=outside) for graph in map(data.graph, sources)]
     if per:
         output.write(results[0].table({"class": "classes", "case": "cases"}[per]))
     elif output.format == "json":

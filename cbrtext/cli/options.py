@@ -1,7 +1,6 @@
 """Options that mean the same in every command, and the context in which a command runs."""
 
 import functools
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cbrtext.cli.printing import FORMAT_OF_SUFFIX, emit, note
-from cbrtext.display import FORMATS, Result, Table, to_json
+from cbrtext.cli.warm_up import starting_numba
+from cbrtext.display import FORMATS, Result, Table, show_progress, to_json
 from cbrtext.errors import DataError, listing
 from cbrtext.output import check_output
 
@@ -70,22 +70,11 @@ class Data:
 
     def graph(self, source: str) -> "CaseGraph":
         """Read a case base, and return its graph before any search."""
-        # Unpacking a file leaves the interpreter free, and numba takes as long to start.
-        warm_up = threading.Thread(target=_start_numba)
-        warm_up.start()
-        try:
+        with starting_numba():
             cases = self.cases(source)
-        finally:
-            warm_up.join()
         from cbrtext.graph import as_graph
 
         return as_graph(cases, **self.comparing)
-
-
-def _start_numba() -> None:
-    from numba.core.registry import cpu_target
-
-    cpu_target.target_context.refresh()
 
 
 def reads_data(command: Command) -> Command:
@@ -95,7 +84,6 @@ def reads_data(command: Command) -> Command:
     def run(*, plugins: tuple[str, ...], jobs: int | None, **arguments: Any) -> None:
         from cbrtext.parallel import using_threads
         from cbrtext.registry import using_plugins
-        from cbrtext.reporting import show_progress
 
         reading = {name: arguments.pop(name) or None for name in _READING}
         data = Data(reading, {name: arguments.pop(name) for name in _COMPARING})

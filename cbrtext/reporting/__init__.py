@@ -3,6 +3,5 @@
 from cbrtext.reporting.catalogue import catalogue
 from cbrtext.reporting.graphs import edge_table, write_graphml
 from cbrtext.reporting.profiles import side_by_side
-from cbrtext.reporting.progress_bar import show_progress
 
-__all__ = ["catalogue", "edge_table", "show_progress", "side_by_side", "write_graphml"]
+__all__ = ["catalogue", "edge_table", "side_by_side", "write_graphml"]

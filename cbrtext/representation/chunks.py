@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cbrtext.arrays import Array, Ints, spans
-from cbrtext.parallel import in_threads, kernel, thread_count
+from cbrtext.compiling import kernel
+from cbrtext.parallel import in_threads, thread_count
 
 __all__ = ["Chunks", "cut_into_chunks"]
 

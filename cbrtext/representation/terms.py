@@ -9,7 +9,8 @@ import polars as pl
 from msgspec import Meta
 from scipy import sparse
 
-from cbrtext.arrays import Array, Ints, Sparse
+from cbrtext.arrays import Array, Floats, Ints, Sparse
+from cbrtext.compiling import kernel
 from cbrtext.errors import DataError
 from cbrtext.representation.languages import language_name, stemmer_of, stop_words_of
 from cbrtext.representation.tokens import Counts, count_terms
@@ -91,12 +92,20 @@ class TermVectors(Transformer):
         return self.count(list(data))
 
     def _weigh(self, counts: Sparse) -> Sparse:
-        # Below 1, which only a file of weights has, the logarithm would turn negative.
-        weights = (
-            np.minimum(counts.data, 1) + np.log(np.maximum(counts.data, 1)) if self.sublinear else counts.data.copy()
-        )
-        weights *= self.idf_[counts.indices]
-        vectors = sparse.csr_array((weights, counts.indices, counts.indptr), counts.shape)
-        squares = sparse.csr_array((weights**2, counts.indices, counts.indptr), counts.shape)
-        vectors.data /= np.repeat(np.sqrt(squares @ np.ones(counts.shape[1])), np.diff(counts.indptr))
+        vectors = sparse.csr_array((counts.data.copy(), counts.indices, counts.indptr), counts.shape)
+        _weigh_rows(vectors.indptr, vectors.indices, vectors.data, self.idf_, self.sublinear)
         return vectors
+
+
+@kernel()
+def _weigh_rows(starts: Array, terms: Array, values: Floats, idf: Floats, sublinear: bool) -> None:
+    for row in range(len(starts) - 1):
+        squares = 0.0
+        for entry in range(starts[row], starts[row + 1]):
+            count = values[entry]
+            # Below 1, which only a file of weights has, the logarithm would turn negative.
+            values[entry] = (1 + np.log(count) if sublinear and count > 1 else count) * idf[terms[entry]]
+            squares += values[entry] ** 2
+        scale = 1 / np.sqrt(squares) if squares else 0.0
+        for entry in range(starts[row], starts[row + 1]):
+            values[entry] *= scale

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import math
 import os
@@ -86,7 +87,7 @@ def load(path: Path) -> Content:
     if suffix not in PACKED:
         check_size(path.stat().st_size)
         return Content(path, path.read_bytes())
-    with path.open("rb") as file:
+    with (_InLargeReads if suffix in (".xz", ".bz2") else io.BufferedReader)(io.FileIO(path)) as file:
         try:
             if suffix == ".zip":
                 return _unzip(zipfile.ZipFile(file))
@@ -95,6 +96,13 @@ def load(path: Path) -> Content:
             raise
         except (OSError, EOFError, ValueError, RuntimeError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
             raise DataError(f"It is cut short, damaged or not a {suffix} file ({error}). Fetch it again.") from None
+
+
+class _InLargeReads(io.BufferedReader):
+    """Feeds a decompressor more than the 8 kB that it asks for, or it would forever be waiting for the interpreter."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        return super().read(_MIB)
 
 
 def _drain(stream: Any) -> bytes:

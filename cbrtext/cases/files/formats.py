@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from cbrtext.cases.files.content import Content, load
+from cbrtext.cases.files.content import Content
 from cbrtext.cases.files.delimited import read_delimited
 from cbrtext.cases.files.folders import read_folder
 from cbrtext.cases.files.json_lines import read_json_lines
@@ -18,11 +18,10 @@ FORMATS: dict[str, Callable[[Content, Options], Records]] = {
 }
 
 
-def read_records(path: Path, options: Options) -> Records:
+def read_records(content: Content | Path, options: Options) -> Records:
     """Return the records of a file or a folder."""
-    if path.is_dir():
-        return read_folder(path, options)
-    content = load(path)
+    if isinstance(content, Path):
+        return read_folder(content, options)
     suffix = content.path.suffix.lower()
     if suffix not in FORMATS:
         raise DataError(f"cbrtext does not read {suffix} files. It reads {', '.join(filter(None, FORMATS))}.")

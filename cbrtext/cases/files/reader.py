@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cbrtext.cases.casebase import CaseBase
+from cbrtext.cases.files.content import Content, load
+from cbrtext.cases.files.records import Options
 from cbrtext.errors import DataError, SettingError, did_you_mean
 
 __all__ = ["as_cases", "read"]
@@ -48,12 +50,6 @@ def read(
     DataError
         If the source is missing, broken or ambiguous.
     """
-    # Imported here, so that case bases built in Python do not pay for polars.
-    from cbrtext.cases.demo import demo_records
-    from cbrtext.cases.files.formats import read_records
-    from cbrtext.cases.files.records import Options
-    from cbrtext.cases.files.roles import build_cases
-
     if not isinstance(source, str | os.PathLike) or source == "":
         raise SettingError(f"read() takes a path or a name, not {source!r:.40}. For data in memory, use CaseBase().")
     options = Options.checked(text, label, id, encoding)
@@ -61,12 +57,21 @@ def read(
     try:
         # A folder called "demo" is more often someone's examples than a corpus; "./demo" reads it.
         if source == "demo" and not path.is_file():
-            return build_cases(demo_records(), options)
+            return _cases_of(None, options)
         if not path.exists():
             nearby = [entry.name for entry in path.parent.glob("*")]
             raise DataError(f"There is no such file or folder.{did_you_mean(path.name, [*nearby, 'demo'])}")
-        return build_cases(read_records(path, options), options)
+        return _cases_of(path if path.is_dir() else load(path), options)
     except OSError as error:
         raise DataError(f"{error.filename or path}: It cannot be read ({error.strerror or error}).") from None
     except DataError as error:
         raise DataError(f"{path}: {error}") from None
+
+
+def _cases_of(source: Content | Path | None, options: Options) -> CaseBase:
+    # polars is imported late: case bases built in Python do without it, and commands import it while a file unpacks.
+    from cbrtext.cases.demo import demo_records
+    from cbrtext.cases.files.formats import read_records
+    from cbrtext.cases.files.roles import build_cases
+
+    return build_cases(demo_records() if source is None else read_records(source, options), options)

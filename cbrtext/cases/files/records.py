@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Self
-
-import polars as pl
+from typing import TYPE_CHECKING, Self
 
 from cbrtext.errors import SettingError
+
+if TYPE_CHECKING:
+    import polars as pl
 
 __all__ = ["USUAL_NAMES", "Options", "Records", "fold", "numbered_column"]
 
@@ -65,13 +66,13 @@ class Records:
     """A source's records, with every column as it was."""
 
     name: str
-    frame: pl.DataFrame
+    frame: "pl.DataFrame"
     notes: list[str] = field(default_factory=list)
     lines: Sequence[int] = ()  # where each record starts, in formats that have lines
     has_header: bool = True
     raw_line_ends: bool = False  # whether line breaks in cells are those of the system that saved the file
 
-    def column(self, name: str) -> pl.Series:
+    def column(self, name: str) -> "pl.Series":
         """Return a column without its name, which polars might take for a pattern."""
         return self.frame.get_column(name).alias("")
 

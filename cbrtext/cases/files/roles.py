@@ -108,7 +108,7 @@ def _texts(records: Records, names: list[str]) -> list[str]:
         values = column.to_list()
         _refuse_nested(records, values, name, "text")
         parts.append(["" if value is None else str(value) for value in values])
-    return ["\n".join(filter(None, row)) for row in zip(*parts, strict=True)]
+    return parts[0] if len(parts) == 1 else ["\n".join(filter(None, row)) for row in zip(*parts, strict=True)]
 
 
 def _refuse_nested(records: Records, values: list[Any], name: str, role: str) -> None:

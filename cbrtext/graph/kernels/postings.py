@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from cbrtext.arrays import Array, Floats, Ints
+from cbrtext.compiling import kernel
 from cbrtext.graph.kernels.panels import PANEL_ROWS, PANEL_WIDTH, multiply_panel
 from cbrtext.graph.kernels.shortlists import Search, collect
-from cbrtext.parallel import kernel
 
 __all__ = ["BATCH", "Rows", "Tile", "fill_tile", "inverse_norms", "score_pairs", "score_tile"]
 
@@ -129,7 +129,7 @@ def score_tile(
                 collect(search, row, tile.first, tile.stop, scores[row - batch], None)
 
 
-@kernel()
+@kernel(reorders=True)
 def score_pairs(left: Rows, right: Rows, rows: Ints, columns: Ints, spread: Floats, out: Floats) -> None:
     """Write the cosine of each pair. ``spread`` has a zero for each term; it holds a left row while that repeats."""
     for pair in range(len(out)):
@@ -139,8 +139,8 @@ def score_pairs(left: Rows, right: Rows, rows: Ints, columns: Ints, spread: Floa
                 spread[left.terms[entry]] = left.values[entry] * left.scales[row]
         total = 0.0
         for entry in range(right.starts[column], right.starts[column + 1]):
-            total += spread[right.terms[entry]] * (right.values[entry] * right.scales[column])
-        out[pair] = total
+            total += spread[right.terms[entry]] * right.values[entry]
+        out[pair] = total * right.scales[column]
         if pair + 1 == len(out) or row != rows[pair + 1]:
             for entry in range(left.starts[row], left.starts[row + 1]):
                 spread[left.terms[entry]] = 0.0

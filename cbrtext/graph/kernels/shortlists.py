@@ -10,7 +10,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from cbrtext.arrays import Array, Floats, Ints
-from cbrtext.parallel import kernel
+from cbrtext.compiling import kernel
 
 __all__ = ["DECIMALS", "LANES", "Search", "Shortlists", "collect", "collect_block", "dot"]
 

@@ -9,10 +9,10 @@ from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from cbrtext.arrays import Array, Floats, Ints, spans
+from cbrtext.compiling import kernel
 from cbrtext.errors import DataError
 from cbrtext.graph.kernels.shortlists import LANES, Search, collect_block, dot
 from cbrtext.graph.spaces.base import Space, Work
-from cbrtext.parallel import kernel
 
 __all__ = ["DenseCosine"]
 
