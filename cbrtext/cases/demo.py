@@ -14,6 +14,7 @@ import polars as pl
 import scipy
 
 from cbrtext.cases.cache import cache_folder
+from cbrtext.cases.files.content import load
 from cbrtext.cases.files.formats import read_records
 from cbrtext.cases.files.records import Options, Records
 from cbrtext.errors import DataError
@@ -40,7 +41,7 @@ def demo_records() -> Records:
     """Return the corpus, from the cache if a sound copy is there."""
     path = cache_folder() / f"demo-{_VERSION}-scipy-{scipy.__version__}.jsonl.gz"
     try:
-        frame = read_records(path, Options({}, "utf-8")).frame  # gzip's checksum shows any damage
+        frame = read_records(load(path), Options({}, "utf-8")).frame  # gzip's checksum shows any damage
     except (OSError, DataError):
         frame = pl.DataFrame([document for package in _PACKAGES for document in _documents(package)])
         with contextlib.suppress(OSError):

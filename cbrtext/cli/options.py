@@ -1,5 +1,6 @@
 """Options that mean the same in every command, and the context in which a command runs."""
 
+import contextlib
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -70,7 +71,7 @@ class Data:
 
     def graph(self, source: str) -> "CaseGraph":
         """Read a case base, and return its graph before any search."""
-        with starting_numba():
+        with starting_numba() if source.endswith((".xz", ".gz", ".bz2")) else contextlib.nullcontext():
             cases = self.cases(source)
         from cbrtext.graph import as_graph
 
