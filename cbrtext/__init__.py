@@ -6,9 +6,19 @@ from typing import TYPE_CHECKING, Any
 from cbrtext.errors import CbrtextError, DataError, ManifestError, PluginError, SettingError, Undefined
 
 if TYPE_CHECKING:
-    from cbrtext.cases import CaseBase, read
+    from cbrtext.cases import CaseBase, FeatureTable, read
     from cbrtext.display import show_progress
-    from cbrtext.graph import CaseGraph, QueryGraph, Space, build_graph, make_space
+    from cbrtext.graph import (
+        CaseGraph,
+        QueryGraph,
+        Space,
+        build_graph,
+        local_set_sizes,
+        make_space,
+        nearest_enemies,
+        nearest_friends,
+        spanning_tree,
+    )
     from cbrtext.measures import Measurement, Profile, measure, profile
     from cbrtext.reporting import side_by_side, write_graphml
 
@@ -18,6 +28,7 @@ __all__ = [
     "CaseGraph",
     "CbrtextError",
     "DataError",
+    "FeatureTable",
     "ManifestError",
     "Measurement",
     "PluginError",
@@ -27,12 +38,16 @@ __all__ = [
     "Space",
     "Undefined",
     "build_graph",
+    "local_set_sizes",
     "make_space",
     "measure",
+    "nearest_enemies",
+    "nearest_friends",
     "profile",
     "read",
     "show_progress",
     "side_by_side",
+    "spanning_tree",
     "write_graphml",
 ]
 

@@ -29,6 +29,6 @@ def read_only(array: _ArrayT) -> _ArrayT:
     return array
 
 
-def spans(length: int, size: int) -> list[slice]:
-    """Cut ``range(length)`` into consecutive slices of at most ``size``."""
-    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+def spans(length: int, size: int, first: int = 0) -> list[slice]:
+    """Cut ``range(first, length)`` into consecutive slices of at most ``size``."""
+    return [slice(start, min(start + size, length)) for start in range(first, length, size)]

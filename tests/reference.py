@@ -72,3 +72,20 @@ def nn_sim(graph, case, k):
 
 def nsim(graph, case, similarities):
     return weighted_mean((similarities[a, b], 1) for a, b in itertools.combinations(graph[case], 2))
+
+
+def gower(rows, weights=None):
+    """Distances between rows of numbers, texts and None."""
+    present = [[value for value in column if value is not None] for column in zip(*rows, strict=True)]
+
+    def difference(a, b, values):
+        if isinstance(a, str):
+            return a != b
+        return abs(a - b) / (max(values) - min(values)) if a != b else 0
+
+    def distance(left, right):
+        features = zip(left, right, present, weights or [1] * len(present), strict=True)
+        mean = weighted_mean((difference(a, b, values), w) for a, b, values, w in features if None not in (a, b))
+        return 1.0 if math.isnan(mean) else round(mean, 12)
+
+    return np.array([[distance(left, right) for right in rows] for left in rows])

@@ -33,3 +33,15 @@ def topic_texts(n, seed=0, classes=3, words=12, noise=0.7):
     own = 400 + 40 * labels[:, None] + rng.integers(0, 40, (n, words))
     chosen = np.where(rng.random((n, words)) < noise, shared, own)
     return [" ".join(f"w{word}" for word in row) for row in chosen], [f"c{label}" for label in labels]
+
+
+@st.composite
+def labelled_rows(draw, least=3, most=30):
+    """Rows of a table: tenths, letters and None."""
+    rng = np.random.default_rng(draw(st.integers(0, 2**32 - 1)))
+    n, gaps = draw(st.integers(least, most)), draw(st.sampled_from([0, 0, 0.3]))
+    kinds = draw(
+        st.lists(st.sampled_from([[5.1, 5.2, 5.3, 5.7], list("xyz"), list(range(20)), [1]]), min_size=1, max_size=5)
+    )
+    rows = [[None if rng.random() < gaps else kind[rng.integers(len(kind))] for kind in kinds] for _ in range(n)]
+    return rows, np.array(["a", "b", *rng.choice(list("abc"), n - 2)])

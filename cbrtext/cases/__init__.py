@@ -2,5 +2,6 @@
 
 from cbrtext.cases.casebase import CaseBase, Source
 from cbrtext.cases.files import as_cases, read
+from cbrtext.cases.table import FeatureTable
 
-__all__ = ["CaseBase", "Source", "as_cases", "read"]
+__all__ = ["CaseBase", "FeatureTable", "Source", "as_cases", "read"]

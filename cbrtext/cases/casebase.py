@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cbrtext.arrays import Array, Ints, Mask, read_only
+from cbrtext.cases.frames import index_of
 from cbrtext.cases.identity import Hashes, hash_texts, mix
 from cbrtext.cases.labels import as_column, as_labels, number_classes
 from cbrtext.cases.problems import as_problems, hash_problems, take_problems
@@ -32,12 +33,12 @@ class CaseBase:
 
     Parameters
     ----------
-    data : sequence of str, array or sparse matrix
+    data : sequence of str, data frame, array or sparse matrix
         One text or one row for each case. It is copied. A missing text counts as an empty one.
     labels : sequence, optional
         One label for each case; None or NaN where a case has none.
     ids : sequence, optional
-        Distinct names for the cases. The default is their row numbers.
+        Distinct names for the cases. The default is a pandas index, or else the row numbers.
 
     Examples
     --------
@@ -48,6 +49,7 @@ class CaseBase:
     def __init__(self, data: Any, labels: Any = None, ids: Any = None, *, source: Source | None = None) -> None:
         self.kind, self.data = as_problems(data)
         self.labels = None if labels is None else as_labels(labels, len(self))
+        ids = index_of(data) if ids is None else ids
         self.ids = read_only(np.arange(len(self))) if ids is None else _as_ids(ids, len(self))
         self.source = source or Source()
 

@@ -1,5 +1,6 @@
 """The problem side of the cases: texts or vectors, checked and held in one form for each kind."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -7,13 +8,15 @@ import numpy as np
 import scipy
 
 from cbrtext.arrays import Array, Ints, Sparse, read_only
+from cbrtext.cases.frames import is_frame, table_of_frame
 from cbrtext.cases.identity import Hashes, hash_dense, hash_sparse, hash_texts
 from cbrtext.cases.labels import is_missing
+from cbrtext.cases.table import FeatureTable
 from cbrtext.errors import DataError
 
 __all__ = ["Kind", "Unseen", "as_problems", "hash_problems", "take_problems"]
 
-Kind: TypeAlias = Literal["text", "sparse", "dense", "unseen"]
+Kind: TypeAlias = Literal["text", "sparse", "dense", "table", "unseen"]
 
 _LARGEST = 1e150  # its square still fits a float
 
@@ -32,20 +35,24 @@ class Unseen:
 
 
 def as_problems(data: Any) -> tuple[Kind, Any]:
-    """Return the kind of ``data`` and a checked copy: a tuple of texts, a CSR array or a 2-D array."""
+    """Return the kind of ``data`` and a checked copy: a tuple of texts, a CSR array, a 2-D array or a table."""
     if isinstance(data, Unseen):
         return "unseen", data
+    if is_frame(data) or isinstance(data, FeatureTable):
+        return "table", _as_table(data)
     if scipy.sparse.issparse(data):
         return "sparse", _as_sparse(data)
     if isinstance(data, str | bytes | dict | set) or not hasattr(data, "__iter__"):
         raise DataError(
-            f"Cases must be a sequence of texts, an array or a sparse matrix, not {type(data).__name__}. "
+            f"Cases must be a sequence of texts, a data frame, an array or a sparse matrix, not {type(data).__name__}. "
             "To load a file, call cbrtext.read(path)."
         )
     if len(getattr(data, "shape", ())) < 2:
         data = list(data)
         if any(isinstance(item, str) for item in data):
             return "text", _as_texts(data)
+    if _has_nominal_values(data):
+        return "table", _as_table(FeatureTable.from_columns(dict(_columns_of(data))))
     return "dense", _as_dense(data)
 
 
@@ -58,7 +65,14 @@ def hash_problems(kind: Kind, data: Any) -> Hashes:
     """Return a hash of each case's content."""
     if isinstance(data, Unseen):
         return data.hashes
-    return {"text": hash_texts, "sparse": hash_sparse, "dense": hash_dense}[kind](data)
+    hashers: dict[str, Any] = {
+        "text": hash_texts,
+        "table": FeatureTable.hashes,
+        "sparse": hash_sparse,
+        "dense": hash_dense,
+    }
+    hashes: Hashes = hashers[kind](data)
+    return hashes
 
 
 def _as_texts(items: list[Any]) -> tuple[str, ...]:
@@ -66,6 +80,30 @@ def _as_texts(items: list[Any]) -> tuple[str, ...]:
         if not isinstance(item, str) and not is_missing(item):
             raise DataError(f"Row {row} holds {item!r} among texts; every case must be a text.")
     return tuple(item if isinstance(item, str) else "" for item in items)
+
+
+def _has_nominal_values(rows: Any) -> bool:
+    if isinstance(rows, np.ndarray) and rows.dtype.kind not in "OU":
+        return False
+    cells = np.array(rows, dtype=object)
+    return cells.ndim == 2 and any(issubclass(kind, str) for kind in set(map(type, cells.flat)))
+
+
+def _columns_of(rows: Any) -> list[tuple[str, Array]]:
+    return [(str(number), column) for number, column in enumerate(np.array(rows, dtype=object).T)]
+
+
+def _as_table(data: Any) -> FeatureTable:
+    _check_shape(data.shape, np.dtype(float))
+    table = data if isinstance(data, FeatureTable) else table_of_frame(data)
+    _check_magnitude(table.values, table.names)
+    return table
+
+
+def _check_magnitude(values: Array, names: Sequence[object]) -> None:
+    if (beyond := np.abs(values) >= np.float64(_LARGEST)).any():
+        row, column = np.argwhere(beyond)[0]
+        raise _not_finite(row, names[column], values[row, column])
 
 
 def _as_sparse(data: Sparse) -> Sparse:
@@ -90,9 +128,7 @@ def _as_dense(data: Any) -> Array:
     except (TypeError, ValueError) as error:
         raise DataError(f"Cases must be texts, or rows of numbers of equal length: {error}") from None
     _check_shape(given.shape, given.dtype)
-    if (beyond := np.abs(matrix) >= np.float64(_LARGEST)).any():
-        row, column = np.argwhere(beyond)[0]
-        raise _not_finite(row, column, matrix[row, column])
+    _check_magnitude(matrix, range(matrix.shape[1]))
     return read_only(matrix)
 
 
@@ -105,6 +141,6 @@ def _check_shape(shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
         raise DataError("Vectors must hold real numbers, not complex ones.")
 
 
-def _not_finite(row: int, column: int, value: float) -> DataError:
+def _not_finite(row: int, column: object, value: float) -> DataError:
     name = "NaN" if np.isnan(value) else "infinite" if np.isinf(value) else f"beyond the limit of {_LARGEST:g}"
     return DataError(f"The value in row {row}, column {column} is {name}. Replace it or drop the row.")

@@ -25,6 +25,15 @@ Command = Callable[..., None]
 k_option = click.option("-k", type=int, help="Number of neighbours.")
 plugin_option = click.option("--plugin", "plugins", multiple=True, metavar="FOLDER", help="Load a plugin. Repeatable.")
 
+
+def _as_weights(context: click.Context, option: click.Parameter, text: str | None) -> dict[str, float] | None:
+    try:
+        pairs = [pair.rsplit("=", 1) for pair in text.split(",")] if text else []
+        return {name.strip(): float(weight) for name, weight in pairs} or None
+    except ValueError:
+        raise click.BadParameter("write each as FEATURE=NUMBER, with commas between.") from None
+
+
 _READING = {
     "text": click.option("--text", multiple=True, metavar="COLUMN", help="The text. Repeat to join several columns."),
     "label": click.option("--label", metavar="COLUMN", help="The label."),
@@ -33,13 +42,18 @@ _READING = {
 }
 _COMPARING = {
     "representation": click.option("--representation", metavar="NAME", help='For example "tfidf(min_df=2)".'),
-    "metric": click.option("--metric", metavar="NAME", help="How cases compare.  [default: cosine for texts]"),
+    "metric": click.option(
+        "--metric", metavar="NAME", help="cosine, gower or euclidean.  [default: cosine; for tables, gower]"
+    ),
     "language": click.option("--language", metavar="NAME", help="For stems and stop words.  [default: english]"),
     "stop_words": click.option(
         "--drop-stop-words/--keep-stop-words", "stop_words", default=None, help="[default: keep]"
     ),
     "stem": click.option("--stem/--no-stem", default=None, help="Reduce words to stems.  [default: stem]"),
     "min_df": click.option("--min-df", type=int, metavar="N", help="Keep terms that N texts have.  [default: 1]"),
+    "weights": click.option(
+        "--weights", metavar="A=2,B=0.5", callback=_as_weights, help="Weights of a table's features."
+    ),
     "seed": click.option("--seed", type=int, metavar="N", help="Decides ties and samples.  [default: 0]"),
 }
 _jobs_option = click.option("--jobs", type=int, metavar="N", help="Number of threads.  [default: every core]")

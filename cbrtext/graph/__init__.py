@@ -1,7 +1,22 @@
 """Similarity spaces, exact neighbour search and the case graph."""
 
 from cbrtext.graph.casegraph import CaseGraph, QueryGraph, as_graph, build_graph
+from cbrtext.graph.local_sets import local_set_sizes, nearest_enemies, nearest_friends
 from cbrtext.graph.neighbourhoods import Neighbourhoods
 from cbrtext.graph.spaces import Neighbours, Space, make_space
+from cbrtext.graph.spanning_tree import spanning_tree
 
-__all__ = ["CaseGraph", "Neighbourhoods", "Neighbours", "QueryGraph", "Space", "as_graph", "build_graph", "make_space"]
+__all__ = [
+    "CaseGraph",
+    "Neighbourhoods",
+    "Neighbours",
+    "QueryGraph",
+    "Space",
+    "as_graph",
+    "build_graph",
+    "local_set_sizes",
+    "make_space",
+    "nearest_enemies",
+    "nearest_friends",
+    "spanning_tree",
+]

@@ -111,17 +111,28 @@ class QueryGraph(Neighbourhoods):
 
 
 def as_graph(
-    cases: Any, *, representation: Any = None, metric: Any = None, seed: int | None = None, **text_options: Any
+    cases: Any,
+    *,
+    representation: Any = None,
+    metric: Any = None,
+    seed: int | None = None,
+    weights: Any = None,
+    **text_options: Any,
 ) -> CaseGraph:
     """Return the graph of cases without searching yet; a graph is kept as it is unless a setting differs."""
     options = {name: value for name, value in text_options.items() if value is not None}
+    if weights is not None:
+        weights = dict(weights) if hasattr(weights, "keys") else np.asarray(weights).tolist()
     if not isinstance(cases, CaseGraph):
-        return CaseGraph(Index(as_cases(cases), Settings(representation, metric, seed or 0, options)), DEFAULT_K)
+        return CaseGraph(
+            Index(as_cases(cases), Settings(representation, metric, seed or 0, weights, options)), DEFAULT_K
+        )
     old = cases.index.settings
     new = Settings(
         old.representation if representation is None else representation,
         old.metric if metric is None else metric,
         old.seed if seed is None else seed,
+        old.weights if weights is None else weights,
         {**old.text_options, **options} if representation is None else options,
     )
     if new == old:
@@ -138,6 +149,7 @@ def build_graph(
     *,
     representation: Any = None,
     language: str | None = None,
+    weights: Any = None,
     seed: int | None = None,
     jobs: int | None = None,
     plugins: Plugins = None,
@@ -150,11 +162,13 @@ def build_graph(
     k : int
         The number of neighbours; at most one less than the number of cases.
     metric : str, optional
-        The default for texts and sparse matrices is ``"cosine"``.
+        ``"cosine"``, the default for texts and sparse matrices; ``"gower"``, that for tables; or ``"euclidean"``.
     representation : str or transformer, optional
         For example ``"tfidf(min_df=2)"``. Texts default to tf-idf; a matrix is not reweighted.
     language : str, optional
         The language of the stemmer and the stop words.
+    weights : sequence or mapping, optional
+        The weight of each feature of a table; one that a mapping leaves out weighs 1.
     seed : int, optional
         Decides between equally similar neighbours. The default is 0.
     jobs : int, optional
@@ -169,7 +183,9 @@ def build_graph(
     [[1], [0], [-1]]
     """
     with using_threads(jobs), using_plugins(plugins):
-        graph = as_graph(cases, representation=representation, metric=metric, seed=seed, language=language)
+        graph = as_graph(
+            cases, representation=representation, metric=metric, seed=seed, language=language, weights=weights
+        )
         graph = CaseGraph(graph.index, k)
         graph.neighbours  # noqa: B018 - search now, on these threads
         return graph

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from cbrtext.arrays import Ints, Sparse, read_only
 from cbrtext.cases import CaseBase
@@ -24,6 +25,7 @@ class Settings:
     representation: Any = None
     metric: Any = None
     seed: int = 0
+    weights: Any = None
     text_options: Mapping[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -52,13 +54,14 @@ class Index:
     @cached_property
     def space(self) -> Space:
         """The cases as points."""
-        return make_space(self.fitted[1], self.settings.metric, self.order)
+        return make_space(self.fitted[1], self.settings.metric, self.order, self.settings.weights)
 
     @property
     def terms(self) -> Sparse:
         """A matrix of cases by terms, which is not zero where a case has a term."""
         vectors = self.space.vectors
-        if self.space.metric != "cosine" or (vectors.size and vectors.min() < 0):
+        countable = sparse.issparse(vectors) or (self.space.metric == "cosine" and self.cases.kind != "table")
+        if not countable or (vectors.size and vectors.min() < 0):
             raise Undefined("the cases are not texts or counts of terms")
         return vectors
 
@@ -68,6 +71,7 @@ class Index:
             "representation": self.representation.name,
             "metric": self.space.metric,
             "seed": int(self.settings.seed),
+            **({} if self.settings.weights is None else {"weights": self.settings.weights}),
         }
 
     def reach(self, k: int) -> int:

@@ -32,6 +32,7 @@ def profile(
     *,
     representation: Any = None,
     language: str | None = None,
+    weights: Any = None,
     seed: int | None = None,
     jobs: int | None = None,
     plugins: Plugins = None,
@@ -48,7 +49,7 @@ def profile(
         One number of neighbours for all measures, in place of each one's own. A k in brackets outranks it.
     queries : CaseBase, texts or vectors, optional
         Outside cases, which need no labels. Alignment and tightness then score these, against the case base.
-    metric, representation, language, seed, jobs, plugins
+    metric, representation, language, weights, seed, jobs, plugins
         As in `build_graph`.
 
     Examples
@@ -61,7 +62,9 @@ def profile(
     k = None if k is None else check_k(k)
     with using_threads(jobs), using_plugins(plugins):
         requests = resolve_measures(measures, current_registry())
-        graph = as_graph(cases, representation=representation, metric=metric, seed=seed, language=language)
+        graph = as_graph(
+            cases, representation=representation, metric=metric, seed=seed, language=language, weights=weights
+        )
         settings = graph.index.describe() | {"k": k}
         outside = None if queries is None else as_cases(queries)
         sized = [dataclasses.replace(r, k=r.k or k or r.declared.k or max(1, graph.k)) for r in requests]

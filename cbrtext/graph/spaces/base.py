@@ -140,8 +140,7 @@ class Space(ABC):
             block = score(rows, slice(0, len(self)))
             return function(rows, convert(block.round(DECIMALS, out=block)))
 
-        height = max(8, _BLOCK_CELLS // max(1, len(self)))
-        return in_threads(run, spans(len(asking), height), "Comparing all pairs")
+        return in_threads(run, spans(len(asking), _block_height(len(self))), "Comparing all pairs")
 
     def _asking(self, queries: Self | ArrayLike | None) -> Self:
         if queries is None:
@@ -172,8 +171,9 @@ class Space(ABC):
         score = self._block_scorer(queries)
 
         def work(rows: slice, columns: slice) -> None:
-            block = np.pad(score(rows, columns), ((0, 0), (0, LANES)))
-            collect_block(search, rows.start, columns.start, columns.stop, block, None)
+            for part in spans(rows.stop, _block_height(columns.stop - columns.start), rows.start):
+                block = np.pad(score(part, columns), ((0, 0), (0, LANES)))
+                collect_block(search, part.start, columns.start, columns.stop, block, None)
 
         return work
 
@@ -197,6 +197,10 @@ class Space(ABC):
     @abstractmethod
     def _score_pairs(self, queries: Self, rows: Ints, columns: Ints) -> Floats:
         """Return the score of each query in ``rows`` with the point in ``columns``."""
+
+
+def _block_height(width: int) -> int:
+    return max(8, _BLOCK_CELLS // max(1, width))
 
 
 def _or_all(rows: ArrayLike | None) -> Array | slice:

@@ -9,10 +9,13 @@ from scipy import sparse
 from threadpoolctl import ThreadpoolController
 
 from cbrtext.arrays import Array, Floats, Ints, spans
+from cbrtext.cases.encoding import Encoding
+from cbrtext.cases.table import FeatureTable
 from cbrtext.compiling import kernel
 from cbrtext.errors import DataError
 from cbrtext.graph.kernels.shortlists import LANES, Search, collect_block, dot
 from cbrtext.graph.spaces.base import Space, Work
+from cbrtext.graph.spaces.tabular import refuse_gaps
 
 __all__ = ["DenseCosine"]
 
@@ -26,9 +29,17 @@ class DenseCosine(Space):
 
     metric = "cosine"
 
-    def __init__(self, vectors: Array, order: Ints | None = None) -> None:
-        super().__init__(len(vectors), order)
-        self._vectors = vectors
+    def __init__(
+        self, points: Array | FeatureTable, order: Ints | None = None, encoding: Encoding | None = None
+    ) -> None:
+        super().__init__(len(points), order)
+        if isinstance(points, FeatureTable):
+            refuse_gaps(points.values, points.names, self.metric)
+            encoding = encoding or Encoding.of(points)
+            points = encoding.encode(points.coded_like(encoding.like))
+        refuse_gaps(points, range(points.shape[1]), self.metric)
+        self._vectors = vectors = points
+        self._encoding = encoding
         self._signed = bool(vectors.min(initial=0) < 0)
         self._unit = np.array(vectors, dtype=np.float64, order="C")
         _scale_to_unit_length(self._unit)
@@ -39,12 +50,11 @@ class DenseCosine(Space):
         return self._vectors
 
     def _with(self, points: Any, order: Ints | None) -> Self:
-        vectors = points.toarray() if sparse.issparse(points) else np.asarray(points)
-        if vectors.shape[1] != self._unit.shape[1]:
-            raise DataError(
-                f"The queries have {vectors.shape[1]:,} columns, but the cases have {self._unit.shape[1]:,}."
-            )
-        return type(self)(vectors, order)
+        if not (self._encoding and isinstance(points, FeatureTable)):
+            points = points.toarray() if sparse.issparse(points) else np.asarray(getattr(points, "values", points))
+            if points.shape[1] != (width := self._unit.shape[1]):
+                raise DataError(f"The queries have {points.shape[1]:,} columns, but the cases have {width:,}.")
+        return type(self)(points, order, self._encoding)
 
     def _search(self, queries: Self, search: Search) -> None:
         with _blas().limit(limits=1):

@@ -85,8 +85,13 @@ class SparseCosine(Space):
         return work
 
     def _block_scorer(self, queries: Self) -> Callable[[slice, slice], Floats]:
-        tiles = self._index.values()
-        return lambda rows, _: np.hstack([self._score(queries, rows, t, rows.stop - rows.start, None) for t in tiles])
+        index = self._index
+
+        def score(rows: slice, columns: slice) -> Floats:
+            tiles = [tile for first, tile in index.items() if columns.start <= first < columns.stop]
+            return np.hstack([self._score(queries, rows, tile, rows.stop - rows.start, None) for tile in tiles])
+
+        return score
 
     def _score_pairs(self, queries: Self, rows: Ints, columns: Ints) -> Floats:
         out = np.empty(len(rows))

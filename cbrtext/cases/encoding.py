@@ -1,0 +1,73 @@
+"""Tables as plain numbers, for whatever cannot take nominal or missing values."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from cbrtext.arrays import Floats, Ints
+from cbrtext.cases.table import FeatureTable
+from cbrtext.errors import DataError
+
+__all__ = ["Encoding"]
+
+MOST_LEVELS = 64  # or a column of names would make the vectors n x n
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """A numeric feature stays as it is, and a nominal one becomes a 0/1 column for each of its commonest values.
+
+    A missing value becomes the column's mean. A nominal feature with two values takes one column.
+    """
+
+    like: FeatureTable  # no rows: the names and categories
+    levels: tuple[Ints | None, ...]  # for each nominal feature, the codes that it has, commonest first
+    means: Floats
+
+    @classmethod
+    def of(cls, table: FeatureTable) -> "Encoding":
+        """Learn the levels and the means."""
+        levels: list[Ints | None] = []
+        means: list[float] = []
+        for column, nominal in zip(table.values.T, table.nominal, strict=True):
+            present = column[~np.isnan(column)]
+            if nominal:
+                counts = np.bincount(present.astype(np.int64))
+                levels.append(kept := np.argsort(-counts, kind="stable")[: min(MOST_LEVELS, np.count_nonzero(counts))])
+                means.extend(counts[_columns(kept)] / max(1, len(present)))
+            else:
+                levels.append(None)
+                means.append(math.fsum(present.tolist()) / max(1, len(present)))
+        return cls(table[np.arange(0)], tuple(levels), np.array(means))
+
+    def encode(self, table: FeatureTable) -> Floats:
+        """Return the vectors of a table that is coded like the fitted one."""
+        parts = [
+            column[:, None]
+            if levels is None
+            else np.where(np.isnan(column[:, None]), np.nan, column[:, None] == _columns(levels))
+            for column, levels in zip(table.values.T, self.levels, strict=True)
+        ]
+        vectors = np.hstack(parts)
+        return np.where(np.isnan(vectors), self.means, vectors)
+
+    def decode(self, vectors: Floats) -> FeatureTable:
+        """Return the table of new vectors, such as centroids; each nominal feature takes its strongest value."""
+        if vectors.ndim != 2 or vectors.shape[1] != len(self.means):
+            raise DataError(
+                f"The queries have the shape {vectors.shape}, but the cases have {len(self.means)} columns."
+            )
+        values, start = np.full((len(vectors), len(self.levels)), np.nan), 0
+        for feature, levels in enumerate(self.levels):
+            part = vectors[:, start : start + (1 if levels is None else len(_columns(levels)))]
+            start += part.shape[1]
+            if levels is None:
+                values[:, feature] = part[:, 0]
+            elif len(levels):
+                values[:, feature] = levels[(np.hstack([part, 1 - part]) if len(levels) == 2 else part).argmax(axis=1)]
+        return FeatureTable(values, self.like.names, self.like.categories)
+
+
+def _columns(levels: Ints) -> Ints:
+    return levels[:1] if len(levels) == 2 else levels

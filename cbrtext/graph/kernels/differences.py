@@ -1,0 +1,89 @@
+"""Distances that add up a capped difference in each feature: Gower's and the Euclidean.
+
+Features are scaled beforehand, and nominal codes spread so far apart that any two different ones reach the cap.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cbrtext.arrays import Floats, Ints
+from cbrtext.compiling import kernel
+from cbrtext.graph.kernels.shortlists import Search, collect
+
+__all__ = ["Rule", "score_block", "score_pairs"]
+
+
+class Rule(NamedTuple):
+    """How differences become a score."""
+
+    caps: Floats  # the most that each feature's difference counts; under Gower, also its weight
+    euclidean: bool  # the score is minus the distance, where Gower's is 1 minus it
+    gaps: bool  # whether any value is missing
+
+
+@kernel()
+def _score_row(query: Floats, cases: Floats, first: int, count: int, rule: Rule, weights: Floats, out: Floats) -> None:
+    """Score one query against ``count`` columns of ``cases``, which has a row for each feature."""
+    caps, lanes = rule.caps, range(np.uint64(count))
+    for lane in lanes:
+        out[lane] = 0.0
+    if rule.gaps:
+        for lane in lanes:
+            weights[lane] = 0.0
+        for feature in range(len(caps)):
+            value, cap, values = query[feature], caps[feature], cases[feature, first:]
+            for lane in range(np.uint64(count if value == value else 0)):
+                present = values[lane] == values[lane]
+                out[lane] += min(abs(value - values[lane]), cap) if present else 0.0
+                weights[lane] += cap if present else 0.0
+        for lane in lanes:
+            out[lane] = 1 - out[lane] / weights[lane] if weights[lane] > 0 else 0.0
+    elif rule.euclidean:
+        for feature in range(len(caps)):
+            value, cap, values = query[feature], caps[feature], cases[feature, first:]
+            for lane in lanes:
+                out[lane] += min(abs(value - values[lane]), cap) ** 2
+        for lane in lanes:
+            out[lane] = -np.sqrt(out[lane])
+    else:
+        total = 0.0
+        for feature in range(len(caps)):
+            value, cap, values = query[feature], caps[feature], cases[feature, first:]
+            total += cap
+            for lane in lanes:
+                out[lane] += min(abs(value - values[lane]), cap)
+        for lane in lanes:
+            out[lane] = 1 - out[lane] / total if total > 0 else 0.0
+
+
+@kernel()
+def score_block(
+    queries: Floats,
+    start: int,
+    stop: int,
+    cases: Floats,
+    first: int,
+    count: int,
+    rule: Rule,
+    weights: Floats,
+    out: Floats,
+    offset: int,
+    search: Search | None,
+) -> None:
+    """Score the queries from ``start`` to ``stop`` against some cases, using the rows of ``out`` in rotation."""
+    for query in range(start, stop):
+        scores = out[(query - start) % len(out), offset:]
+        needed = max(0, min(count, query - first)) if search is not None and search.mutual else count
+        _score_row(queries[query], cases, first, needed, rule, weights, scores)
+        if search is not None:
+            collect(search, query, first, first + count, scores, None)
+
+
+@kernel()
+def score_pairs(
+    queries: Floats, cases: Floats, rows: Ints, columns: Ints, rule: Rule, weights: Floats, out: Floats
+) -> None:
+    """Write the score of each pair."""
+    for pair in range(len(out)):
+        _score_row(queries[rows[pair]], cases, columns[pair], 1, rule, weights, out[pair:])
