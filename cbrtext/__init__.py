@@ -7,6 +7,7 @@ from cbrtext.errors import CbrtextError, DataError, ManifestError, PluginError, 
 
 if TYPE_CHECKING:
     from cbrtext.cases import CaseBase, FeatureTable, read
+    from cbrtext.classification import vote
     from cbrtext.display import show_progress
     from cbrtext.graph import (
         CaseGraph,
@@ -19,7 +20,8 @@ if TYPE_CHECKING:
         nearest_friends,
         spanning_tree,
     )
-    from cbrtext.measures import Measurement, Profile, measure, profile
+    from cbrtext.maintenance import competence_model
+    from cbrtext.measures import FeatureView, Form, Measurement, Profile, feature_view, measure, pairwise_svms, profile
     from cbrtext.reporting import side_by_side, write_graphml
 
 __version__ = "0.1.0"
@@ -29,6 +31,8 @@ __all__ = [
     "CbrtextError",
     "DataError",
     "FeatureTable",
+    "FeatureView",
+    "Form",
     "ManifestError",
     "Measurement",
     "PluginError",
@@ -38,20 +42,24 @@ __all__ = [
     "Space",
     "Undefined",
     "build_graph",
+    "competence_model",
+    "feature_view",
     "local_set_sizes",
     "make_space",
     "measure",
     "nearest_enemies",
     "nearest_friends",
+    "pairwise_svms",
     "profile",
     "read",
     "show_progress",
     "side_by_side",
     "spanning_tree",
+    "vote",
     "write_graphml",
 ]
 
-_LAYERS = ("display", "cases", "graph", "measures", "reporting")
+_LAYERS = ("display", "cases", "graph", "classification", "measures", "maintenance", "reporting")
 
 
 def __getattr__(name: str) -> Any:

@@ -5,17 +5,19 @@ or TBB, survives a fork, and lets Ctrl-C and the progress bar in between tasks.
 """
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from functools import lru_cache
+from typing import Any, TypeVar
 
 from cbrtext.errors import SettingError
 from cbrtext.progress import track
 
-__all__ = ["in_threads", "thread_count", "using_threads"]
+__all__ = ["in_threads", "single_threaded_blas", "thread_count", "using_threads"]
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
@@ -39,6 +41,21 @@ def using_threads(jobs: int | None) -> Iterator[None]:
         yield
     finally:
         _jobs.reset(token)
+
+
+@contextmanager
+def single_threaded_blas() -> Iterator[None]:
+    """Hold BLAS to one thread in the block, since its sums differ with the number of threads."""
+    with _blas(len(sys.modules)).limit(limits=1):
+        yield
+
+
+@lru_cache(maxsize=1)
+def _blas(_n_modules: int) -> Any:
+    """Find the loaded libraries, which is slow, again only after an import."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 def in_threads(function: Callable[[_T], _R], tasks: Sequence[_T], description: str) -> Iterator[_R]:

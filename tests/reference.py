@@ -89,3 +89,11 @@ def gower(rows, weights=None):
         return 1.0 if math.isnan(mean) else round(mean, 12)
 
     return np.array([[distance(left, right) for right in rows] for left in rows])
+
+
+def vote(neighbours, labels, order):
+    """The label that wins among {case: {"similarity": s}}, best first; with none, the commonest in ``order``."""
+    weights = [(labels[case], edge["similarity"]) for case, edge in neighbours.items()] or [
+        (labels[c], 1) for c in order
+    ]
+    return max(weights, key=lambda pair: round(sum(w for label, w in weights if label == pair[0]), 10))[0]

@@ -1,7 +1,9 @@
 """`profile`, and the core's own measures: alignment, tightness and vocabulary."""
 
+from cbrtext.measures.features import FeatureView, Form, feature_view
+from cbrtext.measures.hyperplanes import pairwise_svms
 from cbrtext.measures.measuring import Measurement, measure
 from cbrtext.measures.profiling import profile
 from cbrtext.measures.result import Profile
 
-__all__ = ["Measurement", "Profile", "measure", "profile"]
+__all__ = ["FeatureView", "Form", "Measurement", "Profile", "feature_view", "measure", "pairwise_svms", "profile"]

@@ -10,6 +10,7 @@ from cbrtext.arrays import Floats, read_only
 from cbrtext.errors import CbrtextError, PluginError, SettingError, Undefined
 from cbrtext.graph import CaseGraph, Neighbourhoods, QueryGraph
 from cbrtext.measures.requests import Request, resolve_measures
+from cbrtext.parallel import single_threaded_blas
 from cbrtext.registry import Entry, current_registry
 
 __all__ = ["Measurement", "aggregate", "graph_for", "measure", "run_measure"]
@@ -71,7 +72,8 @@ def run_measure(request: Request, graph: Neighbourhoods) -> Measurement:
     answers = graph.cached(_answers)
     if (key := (function, repr(sorted(options.items())))) not in answers:
         try:
-            answers[key] = function(graph, **options)
+            with single_threaded_blas():
+                answers[key] = function(graph, **options)
         except (CbrtextError, MemoryError):
             raise
         except Exception as cause:

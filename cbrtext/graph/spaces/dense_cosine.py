@@ -1,12 +1,10 @@
 """The cosine of dense vectors, such as embeddings."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import ThreadpoolController
 
 from cbrtext.arrays import Array, Floats, Ints, spans
 from cbrtext.cases.encoding import Encoding
@@ -16,6 +14,7 @@ from cbrtext.errors import DataError
 from cbrtext.graph.kernels.shortlists import LANES, Search, collect_block, dot
 from cbrtext.graph.spaces.base import Space, Work
 from cbrtext.graph.spaces.tabular import refuse_gaps
+from cbrtext.parallel import single_threaded_blas
 
 __all__ = ["DenseCosine"]
 
@@ -57,7 +56,7 @@ class DenseCosine(Space):
         return type(self)(points, order, self._encoding)
 
     def _search(self, queries: Self, search: Search) -> None:
-        with _blas().limit(limits=1):
+        with single_threaded_blas():
             super()._search(queries, search)
 
     def _searcher(self, queries: Self, search: Search) -> Work:
@@ -88,11 +87,6 @@ class DenseCosine(Space):
         out = np.empty(len(rows))
         _score_pairs(queries._unit, self._unit, rows, columns, out)
         return out
-
-
-@cache
-def _blas() -> Any:
-    return ThreadpoolController().select(user_api="blas")
 
 
 @kernel()

@@ -1,0 +1,5 @@
+"""Classifying cases by their neighbours."""
+
+from cbrtext.classification.voting import largest_class, vote
+
+__all__ = ["largest_class", "vote"]

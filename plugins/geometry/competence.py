@@ -1,0 +1,37 @@
+"""The coverage of the competence groups."""
+
+import math
+
+import numpy as np
+
+from cbrtext import CaseGraph, competence_model
+from cbrtext.arrays import Floats, Ints
+
+_MOST_BY_PAIRS = 64
+
+
+def competence(graph: CaseGraph) -> float:
+    """Return the sum over competence groups of ``1 + size * (1 - density)``, for each case.
+
+    A group's density is the mean similarity of its pairs, and 1 if it is a single case.
+    """
+    groups = competence_model(graph).groups
+    members = np.split(graph.order[np.argsort(groups[graph.order], kind="stable")], np.cumsum(np.bincount(groups))[:-1])
+    sizes = np.array([len(rows) for rows in members])
+    spread = [len(rows) * (1 - _density(graph, rows)) for rows in members if len(rows) > _MOST_BY_PAIRS]
+    for size in np.unique(sizes[(sizes > 1) & (sizes <= _MOST_BY_PAIRS)]):
+        alike, (left, right) = (
+            np.array([members[group] for group in np.flatnonzero(sizes == size)]),
+            np.triu_indices(size, 1),
+        )
+        spread.extend(size * (1 - graph.space.similarity(alike[:, left], alike[:, right]).mean(axis=1)))
+    return (len(members) + math.fsum(spread)) / len(graph)
+
+
+def _density(graph: CaseGraph, members: Ints) -> float:
+    def total(rows: slice, similarities: Floats) -> float:
+        return float(similarities.sum() - similarities[:, rows].trace())
+
+    return math.fsum(graph.space.subset(members).map_blocks(total, of="similarity")) / (
+        len(members) * (len(members) - 1)
+    )
