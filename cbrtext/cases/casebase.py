@@ -26,6 +26,7 @@ class Source:
     name: str = "cases"
     columns: Mapping[str, str | list[str]] = field(default_factory=dict)  # role ("text", "label", ...) -> column
     notes: tuple[str, ...] = ()
+    term_counts: bool = False  # whether the rows count words, and so are weighted as texts are
 
 
 class CaseBase:

@@ -38,6 +38,10 @@ _READING = {
     "text": click.option("--text", multiple=True, metavar="COLUMN", help="The text. Repeat to join several columns."),
     "label": click.option("--label", metavar="COLUMN", help="The label."),
     "id": click.option("--id", metavar="COLUMN", help="The cases' ids."),
+    "ignore": click.option("--ignore", multiple=True, metavar="A,B", help="Columns to leave out. Repeatable."),
+    "nominal": click.option(
+        "--nominal", multiple=True, metavar="A,B", help="Features that are categories. Repeatable."
+    ),
     "encoding": click.option("--encoding", metavar="NAME", help="For files not in UTF-8, UTF-16 or Windows-1252."),
 }
 _COMPARING = {

@@ -39,7 +39,7 @@ class Representation:
 
 def choose_representation(cases: CaseBase, wanted: Any, options: dict[str, Any]) -> Representation:
     """Resolve a name with options in brackets, a transformer, or None for the cases' default."""
-    if wanted is None and cases.kind == "text":
+    if wanted is None and (cases.kind == "text" or cases.source.term_counts):
         wanted = "tfidf"
     if isinstance(wanted, str):
         call = parse_call(wanted)

@@ -4,7 +4,7 @@ import polars as pl
 
 from cbrtext.cases.files.content import Content
 from cbrtext.cases.files.header import column_names, find_table, known_names
-from cbrtext.cases.files.records import Options, Records
+from cbrtext.cases.files.records import Options, Records, Verbatim
 from cbrtext.cases.files.rows import Row, sniff, split_rows
 from cbrtext.errors import DataError
 
@@ -43,9 +43,13 @@ def read_delimited(content: Content, options: Options) -> Records:
     while not first.cells[len(names) - 1].strip() and not any("".join(row.cells[len(names) - 1 :]) for row in body):
         names.pop()  # a delimiter at the end of each line makes no column
     _check_widths(body, len(names), first.line, delimiter)
-    columns = {name: [row.cells[position] for row in body] for position, name in enumerate(names)}
+    columns = dict(zip(names, zip(*(row.cells for row in body), strict=False), strict=False))
     frame = pl.DataFrame(columns, schema=dict.fromkeys(names, pl.String))
-    return Records(content.path.stem, frame, notes, [row.line for row in body], has_header, raw_line_ends=True)
+    verbatim = Verbatim("".join(first.source) * has_header, ["".join(row.source) for row in body])
+    lines = [row.line for row in body]
+    return Records(
+        content.path.stem, frame, notes, lines, has_header, raw_line_ends=True, delimiter=delimiter, verbatim=verbatim
+    )
 
 
 def _check_widths(rows: list[Row], width: int, first_line: int, delimiter: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from cbrtext.cases.files.arff import read_arff
 from cbrtext.cases.files.content import Content
 from cbrtext.cases.files.delimited import read_delimited
 from cbrtext.cases.files.folders import read_folder
@@ -13,8 +14,9 @@ from cbrtext.errors import DataError
 __all__ = ["FORMATS", "read_records"]
 
 FORMATS: dict[str, Callable[[Content, Options], Records]] = {
-    **dict.fromkeys([".csv", ".tsv", ".tab", ".txt", ""], read_delimited),
+    **dict.fromkeys([".csv", ".tsv", ".tab", ".txt", ".data", ""], read_delimited),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], read_json_lines),
+    **dict.fromkeys([".arff", ".dat"], read_arff),
 }
 
 

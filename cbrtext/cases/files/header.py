@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from cbrtext.cases.files.records import USUAL_NAMES, Options, fold, numbered_column
 from cbrtext.errors import DataError, listing
 
-__all__ = ["NUMBER", "column_names", "find_table", "known_names"]
+__all__ = ["column_names", "find_table", "known_names"]
 
-NUMBER = r"^\s*[-+]?[0-9]*[.,]?[0-9]+([eE][-+]?[0-9]+)?\s*$"
+_NUMBER = r"^\s*[-+]?[0-9]*[.,]?[0-9]+([eE][-+]?[0-9]+)?\s*$"
 _LONGEST_TITLE = 20
 
 
@@ -58,6 +58,7 @@ def _is_data(rows: Sequence[list[str]], start: int) -> bool:
     first = rows[start]
     if first == [str(position) for position in range(len(first))]:  # pandas' default header
         return False
+    rows = rows[: start + max(100, 100_000 // len(first))]  # enough to tell, and quick on a wide table
     return any(
-        cell.strip() and (re.match(NUMBER, cell) or _recurs(rows, start, column)) for column, cell in enumerate(first)
+        cell.strip() and (re.match(_NUMBER, cell) or _recurs(rows, start, column)) for column, cell in enumerate(first)
     )

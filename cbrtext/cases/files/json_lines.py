@@ -7,7 +7,7 @@ import msgspec
 import polars as pl
 
 from cbrtext.cases.files.content import Content
-from cbrtext.cases.files.records import Options, Records
+from cbrtext.cases.files.records import Options, Records, Verbatim
 from cbrtext.errors import DataError
 
 __all__ = ["read_json_lines"]
@@ -19,7 +19,7 @@ def read_json_lines(content: Content, options: Options) -> Records:
     """Return a record for each line, with a column for every key that occurs."""
     text, notes = content.decode(options.encoding)
     decode = msgspec.json.Decoder(dict[str, Any]).decode
-    objects, lines = [], []
+    objects, lines, source = [], [], []
     # Not splitlines(), which also breaks at U+2028 inside a string.
     for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), start=1):
         if line and not line.isspace():
@@ -30,13 +30,14 @@ def read_json_lines(content: Content, options: Options) -> Records:
                     f"Line {number:,} is not one whole JSON object ({error}). Mend it; it starts {line[:40]!r}."
                 ) from None
             lines.append(number)
+            source.append(line + "\n")
     keys = dict.fromkeys(chain.from_iterable(objects))
     if not keys:
         raise DataError("The file is empty.")
     if len(keys) > 1000 and len(keys) * len(objects) > 100 * sum(map(len, objects)):
         raise DataError(f"Its lines have {len(keys):,} different keys. Give every line the same ones, such as 'text'.")
     frame = pl.DataFrame({key: _column([record.get(key) for record in objects]) for key in keys})
-    return Records(content.path.stem, frame, notes, lines)
+    return Records(content.path.stem, frame, notes, lines, verbatim=Verbatim("", source))
 
 
 def _column(values: list[Any]) -> pl.Series:

@@ -25,18 +25,22 @@ def read(
     text: str | Sequence[str] | None = None,
     label: str | None = None,
     id: str | None = None,
+    ignore: str | Sequence[str] | None = None,
+    nominal: str | Sequence[str] | None = None,
     encoding: str | None = None,
 ) -> CaseBase:
-    """Read a corpus from a file or a folder.
+    """Read a corpus or a table from a file or a folder.
 
     Parameters
     ----------
     source : str or Path
-        A CSV, TSV or JSON Lines file, plain or compressed; a folder of class folders; or the name ``"demo"``.
+        A CSV, TSV, JSON Lines, ARFF or KEEL file, plain or compressed; a folder of class folders; or the name ``"demo"``.
     text : str or list of str, optional
         The column that holds the text, or several to join with line breaks.
     label, id : str, optional
         The columns that hold the labels and the ids. Columns with the usual names need not be named.
+    ignore, nominal : str or list of str, optional
+        Columns to leave out, and features to keep as categories whatever they look like.
     encoding : str, optional
         Needed only for files in none of UTF-8, UTF-16 and Windows-1252.
 
@@ -52,7 +56,7 @@ def read(
     """
     if not isinstance(source, str | os.PathLike) or source == "":
         raise SettingError(f"read() takes a path or a name, not {source!r:.40}. For data in memory, use CaseBase().")
-    options = Options.checked(text, label, id, encoding)
+    options = Options.checked(encoding, text=text, label=label, id=id, ignore=ignore, nominal=nominal)
     path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path.expanduser raises on a name such as "~data.csv"
     try:
         # A folder called "demo" is more often someone's examples than a corpus; "./demo" reads it.

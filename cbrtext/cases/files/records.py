@@ -2,14 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self, TypeAlias
 
 from cbrtext.errors import SettingError
 
 if TYPE_CHECKING:
     import polars as pl
 
-__all__ = ["USUAL_NAMES", "Options", "Records", "fold", "numbered_column"]
+    from cbrtext.arrays import Sparse
+
+__all__ = [
+    "USUAL_NAMES",
+    "ColumnType",
+    "Options",
+    "Records",
+    "Schema",
+    "SparseColumns",
+    "Verbatim",
+    "fold",
+    "numbered_column",
+]
+
+ColumnType: TypeAlias = Literal["numeric", "nominal", "string"]
 
 # The first name of each role outranks the others.
 USUAL_NAMES = {
@@ -40,14 +54,14 @@ class Options:
     encoding: str | None
 
     @classmethod
-    def checked(cls, text: str | Sequence[str] | None, label: str | None, id: str | None, encoding: str | None) -> Self:
+    def checked(cls, encoding: str | None, **named: str | Sequence[str] | None) -> Self:
         """Check the arguments of `read`."""
         columns = {}
-        for role, given in {"text": text, "label": label, "id": id}.items():
+        for role, given in named.items():
             if given is not None:
-                names = list(given) if role == "text" and isinstance(given, list | tuple) else [given]
+                names = list(given) if role not in ("label", "id") and isinstance(given, list | tuple) else [given]
                 columns[role] = [name for name in names if isinstance(name, str)]
-                if not names or columns[role] != names:
+                if columns[role] != names or (role == "text" and not names):
                     raise SettingError(f"{role}= takes the name of a column, not {given!r}.")
         try:
             "".encode(encoding or "utf-8")
@@ -58,7 +72,29 @@ class Options:
     @property
     def names(self) -> set[str]:
         """Every column that the user named, folded."""
-        return {fold(name) for names in self.columns.values() for name in names}
+        return {fold(part) for names in self.columns.values() for name in names for part in (name, *name.split(","))}
+
+
+class Schema(NamedTuple):
+    """What a file declares about its columns."""
+
+    types: Mapping[str, ColumnType]
+    inputs: Sequence[str] = ()
+    outputs: Sequence[str] = ()
+
+
+class SparseColumns(NamedTuple):
+    """Numeric columns that are too many for a frame."""
+
+    names: list[str]
+    matrix: "Sparse"
+
+
+class Verbatim(NamedTuple):
+    """A file's own text: the head and any choice of the rows make a file of the same kind."""
+
+    head: str
+    rows: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -71,6 +107,14 @@ class Records:
     lines: Sequence[int] = ()  # where each record starts, in formats that have lines
     has_header: bool = True
     raw_line_ends: bool = False  # whether line breaks in cells are those of the system that saved the file
+    delimiter: str | None = None
+    schema: Schema | None = None
+    sparse: SparseColumns | None = None  # further columns, which the frame does not hold
+    verbatim: Verbatim | None = None
+
+    def type_of(self, name: str) -> ColumnType | None:
+        """Return a column's declared type, if the format has any."""
+        return self.schema.types[name] if self.schema else None
 
     def column(self, name: str) -> "pl.Series":
         """Return a column without its name, which polars might take for a pattern."""

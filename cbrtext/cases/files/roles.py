@@ -4,28 +4,41 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from cbrtext.cases.casebase import CaseBase, Source
-from cbrtext.cases.files.header import NUMBER
+from cbrtext.cases.files.features import is_prose, read_features
+from cbrtext.cases.files.numbers import is_numeric
 from cbrtext.cases.files.records import USUAL_NAMES, Options, Records, fold
 from cbrtext.errors import DataError, did_you_mean, listing
 
 __all__ = ["build_cases"]
 
-_PROSE_LENGTH = 12  # mean characters; labels and ids that are as long make the choice ambiguous, not wrong
-
 
 def build_cases(records: Records, options: Options) -> CaseBase:
     """Return the case base that the records hold."""
-    roles = _choose_roles(records, options)
     notes = list(records.notes)
-    texts = _texts(records, roles["text"])
+    roles = _choose_roles(records, options, notes)
+    nominal = roles.pop("nominal", [])
+    others = _unused(records, roles)
+    roles.pop("ignore", None)
     labels = ids = None
+    if "text" in roles:
+        problems: Any = _texts(records, roles["text"])
+    else:
+        if "split" in others and "split" not in nominal and _is_split(records.column("split")):
+            others.remove("split")
+            notes.append("The column 'split' divides the cases for testing, so it is not a feature.")
+        problems, roles["features"], identifiers, feature_notes = read_features(records, others, nominal)
+        notes += feature_notes
+        if identifiers:
+            notes.append(f"Not used as features, since they seem to identify the cases: {listing(identifiers)}.")
+            roles.setdefault("id", identifiers[:1])
     if "label" in roles:
         labels = _single_values(records, roles["label"][0], "label")
         notes += _label_notes(labels)
-    elif others := [name for name in _unused(records, roles) if name != "split"]:
+    elif others := [name for name in others if name != "split"]:
         notes.append(f"The cases are unlabelled. If one of {listing(others)} is the label, {_option('label')}")
     if "id" in roles:
         try:
@@ -35,49 +48,90 @@ def build_cases(records: Records, options: Options) -> CaseBase:
                 raise
             notes.append(f"{error} Row numbers serve as ids.")
             del roles["id"]
-    columns = {role: names[0] if len(names) == 1 else names for role, names in roles.items()}
-    return CaseBase(texts, labels, ids, source=Source(records.name, columns, tuple(notes)))
+    columns = {role: names[0] if len(names) == 1 and role != "features" else names for role, names in roles.items()}
+    counts = records.sparse is not None and "features" in roles and _are_counts(problems.data)
+    return CaseBase(problems, labels, ids, source=Source(records.name, columns, tuple(notes), term_counts=counts))
 
 
-def _choose_roles(records: Records, options: Options) -> dict[str, list[str]]:
-    roles = {role: [_find(name, role, records) for name in names] for role, names in options.columns.items()}
+def _are_counts(values: Any) -> bool:
+    return bool((values == np.abs(values).round()).all())
+
+
+def _is_split(column: pl.Series) -> bool:
+    return column.dtype == pl.String and "train" in column
+
+
+def _choose_roles(records: Records, options: Options, notes: list[str]) -> dict[str, list[str]]:
+    roles = {role: _find_all(names, role, records) for role, names in options.columns.items()}
     if set(roles.get("text", ())) & set(roles.get("label", ())):
         raise DataError(f"The column {roles['label'][0]!r} cannot be both the label and part of the text.")
+    for role, names in roles.items():
+        if role != "ignore" and (both := [name for name in names if name in roles.get("ignore", ())]):
+            raise DataError(f"{listing(both)} cannot be given to both --ignore and --{role}.")
+    if (schema := records.schema) and schema.inputs:
+        declared = {*schema.inputs, *schema.outputs}
+        roles["ignore"] = roles.get("ignore", []) + [name for name in _unused(records, roles) if name not in declared]
     for role in USUAL_NAMES:
         if role in roles:
             continue
-        found = _candidates(records, role, _unused(records, roles))
+        names = _unused(records, roles)
+        if role != "label":
+            names = [name for name in names if name not in roles.get("nominal", ())]
+        found = _candidates(records, role, names, is_table="text" not in roles)
+        if role == "label" and not found and (found := _likely_label(records, names)):
+            notes.append(f"{found[0]!r} was taken as the label. If it is another column, {_option(role)}")
         if len(found) == 1:
             roles[role] = found
         elif found and role != "id":
             raise DataError(f"The {role} could be in any of {listing(found)}; {_option(role)}")
-        elif role == "text":
-            message = f"It is not plain which of the columns {listing(records.frame.columns)} holds the text"
-            hint = " If those are a case and not a header, the columns are 'column_1', 'column_2' and so on."
-            raise DataError(f"{message}; {_option(role)}{hint if records.has_header and records.raw_line_ends else ''}")
-    return {role: roles[role] for role in USUAL_NAMES if role in roles}
+    return {role: roles[role] for role in (*USUAL_NAMES, "ignore", "nominal") if role in roles}
 
 
-def _candidates(records: Records, role: str, names: list[str]) -> list[str]:
+def _candidates(records: Records, role: str, names: list[str], *, is_table: bool) -> list[str]:
     if role == "text":
-        names = [name for name in names if not _is_numeric(records.column(name))]
+        return _text_candidates(records, names)
+    if role == "label" and records.schema:
+        outputs = [name for name in names if name in records.schema.outputs]
+        return outputs or [name for name in names if fold(name) == "class"] or _usual(role, names[-1:])
     if records.has_header:
-        usual = [name for name in names if fold(name) in USUAL_NAMES[role]]
-        return [name for name in usual if fold(name) == USUAL_NAMES[role][0]] or usual
-    repeating = [name for name in names if records.column(name).str.strip_chars().n_unique() < records.frame.height]
-    if role == "text":
-        long = [
-            name for name in names if records.column(name).str.len_chars().sum() >= _PROSE_LENGTH * records.frame.height
-        ]
-        return [name for name in long if 2 * records.column(name).n_unique() > records.frame.height] or long
-    return repeating if role == "label" else []
+        return _usual(role, names)
+    if role == "id" or is_table:
+        return []
+    return [name for name in names if records.column(name).str.strip_chars().n_unique() < records.frame.height]
 
 
-def _is_numeric(column: pl.Series) -> bool:
-    if column.dtype != pl.String:
-        return column.dtype != pl.Object
-    filled = column.filter(column != "").head(1000)
-    return not filled.is_empty() and filled.str.contains(NUMBER).all()
+def _usual(role: str, names: list[str]) -> list[str]:
+    usual = [name for name in names if fold(name) in USUAL_NAMES[role]]
+    return [name for name in usual if fold(name) == USUAL_NAMES[role][0]] or usual
+
+
+def _text_candidates(records: Records, names: list[str]) -> list[str]:
+    if records.schema:
+        strings = [name for name in names if records.type_of(name) == "string"]
+        if len(names) <= 2 and not records.sparse and all(records.type_of(name) != "numeric" for name in names):
+            return _usual("text", strings) or strings
+        return _usual("text", strings) or [name for name in strings if is_prose(records.column(name))]
+    if records.has_header:
+        usual = [name for name in names if fold(name) in USUAL_NAMES["text"]]
+        return _usual("text", [name for name in usual if not is_numeric(records.column(name))])
+    return [name for name in names if not is_numeric(records.column(name)) and is_prose(records.column(name))]
+
+
+def _likely_label(records: Records, names: list[str]) -> list[str]:
+    """Follow the custom of formats that do not name their label: it comes last."""
+    if records.schema:
+        return [name for name in names if records.type_of(name) == "nominal"][-1:]
+    if records.has_header or len(names) < 2:
+        return []
+    last = records.column(names[-1])
+    return names[-1:] if not is_numeric(last) and last.n_unique() < len(last) else []
+
+
+def _find_all(names: list[str], role: str, records: Records) -> list[str]:
+    if role in ("ignore", "nominal"):
+        known = set(map(fold, records.frame.columns))
+        names = [part for name in names for part in ([name] if fold(name) in known else name.split(","))]
+    return [_find(name, role, records) for name in names]
 
 
 def _find(name: str, role: str, records: Records) -> str:
@@ -92,7 +146,8 @@ def _find(name: str, role: str, records: Records) -> str:
 
 
 def _unused(records: Records, roles: dict[str, list[str]]) -> list[str]:
-    return [name for name in records.frame.columns if not any(name in names for names in roles.values())]
+    used = {name for role, names in roles.items() if role != "nominal" for name in names}
+    return [name for name in records.frame.columns if name not in used]
 
 
 def _option(role: str) -> str:
@@ -125,6 +180,8 @@ def _single_values(records: Records, name: str, role: str) -> list[Any]:
     """Return a column's values without the spaces around them, and None for the blank ones."""
     values = records.column(name).to_list()
     _refuse_nested(records, values, name, role)
+    if records.type_of(name) == "numeric":
+        values = [int(value) if value is not None and value.is_integer() else value for value in values]
     values = [value.strip() or None if isinstance(value, str) else value for value in values]
     if role == "label" and records.column(name).dtype == pl.Object:
         kinds = {float if type(value) is int else type(value): row for row, value in reversed(list(enumerate(values)))}

@@ -1,0 +1,121 @@
+"""Making features of the columns that have no other role."""
+
+import re
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from cbrtext.arrays import Floats
+from cbrtext.cases.files.numbers import numeric_columns
+from cbrtext.cases.files.records import Records, numbered_column
+from cbrtext.cases.table import FeatureTable
+from cbrtext.errors import DataError, listing
+
+__all__ = ["Features", "is_prose", "read_features"]
+
+_FEWEST_TO_TELL = 5  # in fewer rows, any column may be distinct by chance
+_NEARLY_ALL = 0.9
+_ID_NAME = re.compile(r"(?i:(^|[_ .-])id$|^id[_ .-]|^index$)|[a-z](Id|ID)$")
+_DATE = r"^[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{2,4}\b"
+
+
+class Features(NamedTuple):
+    """The problems, the columns that they came from, and the columns that only identify a case."""
+
+    data: Any
+    names: list[str]
+    identifiers: list[str]
+    notes: list[str]
+
+
+def is_prose(column: pl.Series) -> bool:
+    """Tell whether a column holds varied values of several words, or long runs of an unspaced script."""
+    if column.dtype != pl.String:
+        return False
+    cells = column.drop_nulls().str.strip_chars()
+    cells = cells.filter(cells != "").head(1000)
+    words = int(cells.str.count_matches(r"[\p{Han}\p{Thai}ぁ-ヿ]{2}|\p{L}\S*").sum())
+    return words >= 3 * len(cells) and (2 * cells.n_unique() > len(cells) or words > 8 * len(cells))
+
+
+def read_features(records: Records, names: list[str], nominal: Collection[str]) -> Features:
+    """Return the given columns as a table, or the records' sparse columns as they are."""
+    if records.sparse and not nominal:
+        notes = [f"Left out, as not part of the sparse matrix: {listing(names)}."] if names else []
+        return Features(records.sparse.matrix, records.sparse.names, [], notes)
+    if records.sparse:
+        raise DataError("Its features are a sparse matrix of numbers, so --nominal (nominal=) does not apply.")
+    columns = {name: _flat(records, name) for name in names}
+    open_to_doubt = [name for name in names if name not in nominal]
+    untyped = {name: columns[name] for name in open_to_doubt if columns[name].dtype == pl.String and not records.schema}
+    numbers = numeric_columns(records, untyped)
+    numbers |= {n: columns[n].cast(pl.Float64).to_numpy() for n in open_to_doubt if columns[n].dtype.is_numeric()}
+    words = {name: _nominal(columns[name], records) for name in names if name not in numbers}
+    for name, values in numbers.items():
+        if np.isinf(values).any():
+            place = records.place(int(np.isinf(values).argmax()))
+            raise DataError(f"The column {name!r} is infinite on {place}. Write a number, or mark it as missing.")
+    undeclared = [name for name in words if name not in nominal and records.type_of(name) != "nominal"]
+    if prose := [name for name in undeclared if is_prose(words[name])]:
+        raise DataError(
+            f"There is prose in {listing(prose)}, among the columns {listing(records.frame.columns)}. Name it with "
+            "--text to read a corpus, --ignore to leave it out or --nominal to keep its values as categories "
+            "(text=, ignore= or nominal= in Python)."
+        )
+    identifiers = [
+        name
+        for name in open_to_doubt
+        if _is_index(records, name)
+        or (_numbers_identify(name, numbers[name]) if name in numbers else _words_identify(words[name]))
+    ]
+    kept = {name: numbers[name] if name in numbers else words[name].to_list() for name in names}
+    kept = {name: values for name, values in kept.items() if name not in identifiers}
+    if not kept:
+        raise DataError(
+            f"None of the columns {listing(records.frame.columns)} is plainly a text or a feature. "
+            "Name one with --text or --nominal (text= or nominal= in Python)."
+        )
+    dates = [name for name in undeclared if name in kept and words[name].str.contains(_DATE).all()]
+    notes = [f"The dates in {listing(dates)} are compared as categories, equal or not."] if dates else []
+    return Features(FeatureTable.from_columns(kept, words), list(kept), identifiers, notes)
+
+
+def _flat(records: Records, name: str) -> pl.Series:
+    """Return a column, as strings if its values are of mixed types."""
+    column = records.column(name)
+    if column.dtype != pl.Object:
+        return column
+    values = column.to_list()
+    for row, value in enumerate(values):
+        if isinstance(value, list | dict):
+            raise DataError(
+                f"The column {name!r} holds {value!r:.60} on {records.place(row)}, but a feature is a single value. "
+                "Leave it out with --ignore (ignore= in Python)."
+            )
+    return pl.Series([None if value is None else str(value) for value in values], dtype=pl.String)
+
+
+def _nominal(column: pl.Series, records: Records) -> pl.Series:
+    if records.schema:
+        text = column.cast(pl.String)
+        return text.str.strip_suffix(".0") if column.dtype.is_float() else text
+    return column.cast(pl.String).str.strip_chars().replace(["", "?"], None)
+
+
+def _is_index(records: Records, name: str) -> bool:
+    """Tell whether this is the unnamed first column that pandas and R write."""
+    return records.has_header and name in (numbered_column(0), "Unnamed: 0") and numbered_column(1) not in records.frame
+
+
+def _numbers_identify(name: str, values: Floats) -> bool:
+    if _ID_NAME.search(name):
+        return len(np.unique(values)) >= _NEARLY_ALL * len(values)
+    if len(values) < _FEWEST_TO_TELL or np.ptp(values) != len(values) - 1:
+        return False
+    return bool((np.diff(np.sort(values)) == 1).all())
+
+
+def _words_identify(column: pl.Series) -> bool:
+    return len(column) >= _FEWEST_TO_TELL and column.drop_nulls().n_unique() >= _NEARLY_ALL * len(column)
