@@ -1,5 +1,7 @@
 """CSV and TSV."""
 
+import re
+
 import polars as pl
 
 from cbrtext.cases.files.content import Content
@@ -9,6 +11,8 @@ from cbrtext.cases.files.rows import Row, sniff, split_rows
 from cbrtext.errors import DataError
 
 __all__ = ["read_delimited"]
+
+_UNIT = re.compile(r"-*|\[\D{1,8}\]|\(\D{1,8}\)")
 
 
 def read_delimited(content: Content, options: Options) -> Records:
@@ -36,6 +40,9 @@ def read_delimited(content: Content, options: Options) -> Records:
     elif repeats := sum(row.cells == first.cells for row in body):
         notes.append(f"Repeats of the header were skipped: {repeats:,}.")
         body = [row for row in body if row.cells != first.cells]
+    if has_header and len(body) > 1 and _is_units(body[0].cells, body[1].cells):
+        notes.append(f"Line {body[0].line:,} was skipped as a row of units.")
+        body = body[1:]
     if not body:
         raise DataError("The file has a header but no cases.")
 
@@ -50,6 +57,11 @@ def read_delimited(content: Content, options: Options) -> Records:
     return Records(
         content.path.stem, frame, notes, lines, has_header, raw_line_ends=True, delimiter=delimiter, verbatim=verbatim
     )
+
+
+def _is_units(cells: list[str], next_cells: list[str]) -> bool:
+    """Tell whether a row holds only dashes and bracketed units, above a row with numbers."""
+    return all(_UNIT.fullmatch(cell.strip()) for cell in cells) and any(cell[-1:].isdigit() for cell in next_cells)
 
 
 def _check_widths(rows: list[Row], width: int, first_line: int, delimiter: str) -> None:

@@ -34,7 +34,7 @@ def read(
     Parameters
     ----------
     source : str or Path
-        A CSV, TSV, JSON Lines, ARFF or KEEL file, plain or compressed; a folder of class folders; or the name ``"demo"``.
+        A CSV, TSV, JSON Lines, ARFF or KEEL file, plain or compressed; a folder of class folders; or ``"demo"``.
     text : str or list of str, optional
         The column that holds the text, or several to join with line breaks.
     label, id : str, optional

@@ -26,6 +26,8 @@ def build_cases(records: Records, options: Options) -> CaseBase:
     labels = ids = None
     if "text" in roles:
         problems: Any = _texts(records, roles["text"])
+        if "text" not in options.columns and sum(is_numeric(records.column(name)) for name in others) > 1:
+            notes.append(f"It was read as a corpus. For a table of {listing(others, 5)}, --ignore (ignore=) the text.")
     else:
         if "split" in others and "split" not in nominal and _is_split(records.column("split")):
             others.remove("split")
