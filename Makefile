@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint benchmark catalogue
 
 demo: $(VENV)/.installed
 	$(BIN)/cbrtext profile demo
@@ -18,6 +18,9 @@ lint: $(VENV)/.installed-dev
 
 benchmark: $(VENV)/.installed-benchmarks
 	$(BIN)/python -m benchmarks $(ONLY)
+
+catalogue: $(VENV)/.installed
+	$(BIN)/python -c "from cbrtext.reporting.catalogue import write_catalogue; write_catalogue('docs')"
 
 $(VENV)/.installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -7,6 +7,7 @@ from cbrtext.errors import CbrtextError, DataError, ManifestError, PluginError, 
 
 if TYPE_CHECKING:
     from cbrtext.cases import CaseBase, FeatureTable, read
+    from cbrtext.checks import check_plugin
     from cbrtext.classification import vote
     from cbrtext.display import show_progress
     from cbrtext.graph import (
@@ -42,6 +43,7 @@ __all__ = [
     "Space",
     "Undefined",
     "build_graph",
+    "check_plugin",
     "competence_model",
     "feature_view",
     "local_set_sizes",
@@ -59,7 +61,7 @@ __all__ = [
     "write_graphml",
 ]
 
-_LAYERS = ("display", "cases", "graph", "classification", "measures", "maintenance", "reporting")
+_LAYERS = ("display", "cases", "graph", "classification", "measures", "maintenance", "reporting", "checks")
 
 
 def __getattr__(name: str) -> Any:

@@ -13,7 +13,7 @@ from cbrtext.measures.requests import Request, resolve_measures
 from cbrtext.parallel import single_threaded_blas
 from cbrtext.registry import Entry, current_registry
 
-__all__ = ["Measurement", "aggregate", "graph_for", "measure", "run_measure"]
+__all__ = ["Measurement", "aggregate", "call_measure", "completed", "graph_for", "measure", "run_measure"]
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,11 @@ def graph_for(request: Request, graph: CaseGraph) -> CaseGraph:
 
 def run_measure(request: Request, graph: Neighbourhoods) -> Measurement:
     """Call a measure on a graph that has its k, and complete its answer."""
+    return completed(request, call_measure(request, graph), graph)
+
+
+def call_measure(request: Request, graph: Neighbourhoods) -> Any:
+    """Return what a measure's function returns, which is computed once for each graph and set of options."""
     if isinstance(request.code, Entry):
         function, options = request.code.load(), request.code.options(request.options)
     else:
@@ -78,7 +83,7 @@ def run_measure(request: Request, graph: Neighbourhoods) -> Measurement:
             raise
         except Exception as cause:
             raise PluginError.from_failure(request.id, cause) from cause
-    return _completed(request, answers[key], graph)
+    return answers[key]
 
 
 def aggregate(values: Floats, how: str) -> float | None:
@@ -91,7 +96,8 @@ def aggregate(values: Floats, how: str) -> float | None:
     return math.fsum(defined.tolist()) / len(defined) if np.isfinite(defined).all() else math.inf
 
 
-def _completed(request: Request, answer: Any, graph: Neighbourhoods) -> Measurement:
+def completed(request: Request, answer: Any, graph: Neighbourhoods) -> Measurement:
+    """Return a function's answer as a measurement with a finite value, or raise `Undefined`."""
     try:
         if not isinstance(answer, Measurement):
             answer = Measurement(per_case=answer) if np.ndim(answer) else Measurement(float(answer))

@@ -1,5 +1,6 @@
 """The registry: every declared contribution, by id."""
 
+import copy
 import logging
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -40,7 +41,7 @@ class Entry(Generic[_D]):
         where = f"{self.location.path}, {self.field}.{key}"
         try:
             function: Callable[..., Any] = getattr(self.location.import_module(module), name)
-        except Exception as cause:
+        except (Exception, SystemExit) as cause:
             raise ManifestError(f"{where}: cannot load {reference!r} ({type(cause).__name__}: {cause}).") from cause
         if not callable(function):
             raise ManifestError(f"{where}: {reference!r} is not a function.")
@@ -49,7 +50,8 @@ class Entry(Generic[_D]):
     def options(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Return the manifest's options with those of a call on top, checked against the function."""
         try:
-            declared = check_options(self.id, self.load(), self.declared.options)
+            # A copy, so that a function which changes a list it was given does not change the next call.
+            declared = check_options(self.id, self.load(), copy.deepcopy(self.declared.options))
         except SettingError as cause:
             raise ManifestError(f"{self.location.path}, {self.field}.options: {cause}") from None
         return declared | check_options(self.id, self.load(), given)
