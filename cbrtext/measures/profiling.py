@@ -112,7 +112,7 @@ def _measured(request: Request, whole: CaseGraph, queries: CaseBase | None) -> F
         declared,
         value=found.value,
         k=graph.k if "graph" in declared.needs else None,
-        chance=request.code.load("chance")(graph) if isinstance(request.code, Entry) and declared.chance else None,
+        chance=_chance(request, graph),
         isolated=isolated,
         tied=tied,
         per_case=None if per_case is None else read_only(per_case),
@@ -120,6 +120,14 @@ def _measured(request: Request, whole: CaseGraph, queries: CaseBase | None) -> F
         of_queries=for_queries,
         notes=tuple(filter(None, notes)),
     )
+
+
+def _chance(request: Request, graph: Neighbourhoods) -> float | None:
+    if not (isinstance(request.code, Entry) and request.declared.chance):
+        return None
+    return run_measure(
+        Request(f"The chance level of {request.id}", request.declared, request.code.load("chance")), graph
+    ).value
 
 
 def _by_class(values: Floats, cases: CaseBase, how: str) -> dict[Hashable, float | None] | None:
