@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from cbrtext.classification import vote
     from cbrtext.display import show_progress
     from cbrtext.graph import (
+        Batched,
         CaseGraph,
         QueryGraph,
         Space,
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Batched",
     "CaseBase",
     "CaseGraph",
     "CbrtextError",

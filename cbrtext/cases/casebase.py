@@ -1,10 +1,11 @@
 """The case base: problems with their labels and ids."""
 
+import copy
 from collections import Counter
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike
 from cbrtext.arrays import Array, Ints, Mask, read_only
 from cbrtext.cases.frames import index_of
 from cbrtext.cases.identity import Hashes, hash_texts, mix
-from cbrtext.cases.labels import as_column, as_labels, number_classes
+from cbrtext.cases.labels import as_column, as_labels, members_of, number_classes
 from cbrtext.cases.problems import as_problems, hash_problems, take_problems
 from cbrtext.errors import DataError, listing
 
@@ -35,11 +36,16 @@ class CaseBase:
     Parameters
     ----------
     data : sequence of str, data frame, array or sparse matrix
-        One text or one row for each case. It is copied. A missing text counts as an empty one.
+        One text or one row for each case. It is copied. Any other objects will do under a similarity function
+        of your own, and a mapping gives its keys as the ids. A missing text counts as an empty one.
     labels : sequence, optional
-        One label for each case; None or NaN where a case has none.
+        One label for each case, or a list or set of them; None or NaN where a case has none.
     ids : sequence, optional
         Distinct names for the cases. The default is a pandas index, or else the row numbers.
+    solutions : sequence of str, optional
+        Texts in place of labels.
+    splits, groups : sequence, optional
+        Each case's part of a given split ("train" or "test"), and a group that no fold may part.
 
     Examples
     --------
@@ -47,12 +53,33 @@ class CaseBase:
     <CaseBase cases: 3 texts in 2 classes (the largest holds 67%)>
     """
 
-    def __init__(self, data: Any, labels: Any = None, ids: Any = None, *, source: Source | None = None) -> None:
+    def __init__(
+        self,
+        data: Any,
+        labels: Any = None,
+        ids: Any = None,
+        *,
+        solutions: Any = None,
+        splits: Any = None,
+        groups: Any = None,
+        source: Source | None = None,
+    ) -> None:
+        if isinstance(data, Mapping):
+            ids, data = list(data) if ids is None else ids, list(data.values())
         self.kind, self.data = as_problems(data)
-        self.labels = None if labels is None else as_labels(labels, len(self))
         ids = index_of(data) if ids is None else ids
         self.ids = read_only(np.arange(len(self))) if ids is None else _as_ids(ids, len(self))
+        if labels is not None and solutions is not None:
+            raise DataError("Give labels or solutions, not both.")
+        self.labels = self._column(labels, "labels") if solutions is None else self._column(solutions, "solutions")
+        self.label_kind = _kind_of(self.labels, are_texts=solutions is not None)
+        self.splits, self.groups = self._column(splits, "splits"), self._column(groups, "groups")
         self.source = source or Source()
+
+    def _column(self, values: Any, what: str) -> Array | None:
+        if isinstance(values, Mapping):
+            values = [values.get(name) for name in self.ids.tolist()]
+        return None if values is None else as_labels(values, len(self), what)
 
     def __len__(self) -> int:
         return int(self.data.shape[0] if self.kind == "sparse" else len(self.data))
@@ -63,8 +90,12 @@ class CaseBase:
     def describe(self) -> str:
         """Return the name, the size and the classes in a line."""
         size = f"{self.source.name}: {len(self):,} {'text' if self.kind == 'text' else 'case'}{'s' * (len(self) > 1)}"
-        if not self.classes:
+        if self.labels is None:
             return f"{size}, unlabelled"
+        if self.label_kind == "text":
+            return f"{size} with text solutions"
+        if self.label_kind == "set":
+            return f"{size} with sets of {len(self.classes):,} labels"
         if len(self.classes) == 1:
             return f"{size} in 1 class"
         largest = max(self.classes.values()) / sum(self.classes.values())
@@ -82,13 +113,15 @@ class CaseBase:
 
     @cached_property
     def classes(self) -> Mapping[Hashable, int]:
-        """The size of each class, in the order of their names."""
-        sizes = dict(zip(self.class_names, np.bincount(self.codes[self.labelled]).tolist(), strict=True))
+        """The size of each class, in the order of their names; a case with a set of labels counts in each."""
+        sizes = Counter[Hashable]()
+        for name, size in zip(self.class_names, np.bincount(self.codes[self.labelled]).tolist(), strict=True):
+            sizes.update(dict.fromkeys(() if self.label_kind == "text" else members_of(name), size))
         return {name: sizes[name] for name in sorted(sizes, key=_numbers_then_names)}
 
     @property
     def class_names(self) -> tuple[Hashable, ...]:
-        """The label that each class number stands for."""
+        """The label, set of labels or solution that each class number stands for."""
         return self._numbered[0]
 
     @property
@@ -125,8 +158,40 @@ class CaseBase:
     def subset(self, rows: ArrayLike) -> "CaseBase":
         """Return the cases at the given positions, or under the given mask, with their ids."""
         positions = np.arange(len(self))[np.asarray(rows)] if np.size(rows) else np.arange(0)
-        labels = None if self.labels is None else self.labels[positions]
-        return CaseBase(self.take(positions), labels, self.ids[positions], source=self.source)
+        texts = self.label_kind == "text"
+        labels, splits, groups = (None if c is None else c[positions] for c in (self.labels, self.splits, self.groups))
+        extras: dict[str, Any] = {
+            "solutions": labels if texts else None,
+            "splits": splits,
+            "groups": groups,
+            "source": self.source,
+        }
+        part = CaseBase(self.take(positions), None if texts else labels, self.ids[positions], **extras)
+        if "content" in vars(self):
+            part.content = read_only(self.content[positions])
+        return part
+
+    def with_labels(self, labels: Any) -> "CaseBase":
+        """Return the same cases with other labels."""
+        other = self._without("classes", "_numbered")
+        other.labels = self._column(labels, "labels")
+        other.label_kind = _kind_of(other.labels, are_texts=False)
+        return other
+
+    def with_data(self, data: Any) -> "CaseBase":
+        """Return the same labels and ids with other problems, such as vectors for the texts."""
+        other = self._without("content", "_numbered")
+        other.kind, other.data = as_problems(data)
+        if len(other) != len(self):
+            raise DataError(f"There are {len(self):,} cases but {len(other):,} rows of data.")
+        other.source = replace(self.source, term_counts=False)
+        return other
+
+    def _without(self, *cached: str) -> "CaseBase":
+        other = copy.copy(self)
+        for name in cached:
+            vars(other).pop(name, None)
+        return other
 
     def take(self, positions: Ints) -> Any:
         """Return the problems at the given positions: a list of texts, or rows."""
@@ -137,6 +202,13 @@ class CaseBase:
         if self.labels is None:
             return (), read_only(np.full(len(self), -1)), np.zeros(0, dtype=np.uint64)
         return number_classes(self.labels, self.content)
+
+
+def _kind_of(labels: Array | None, *, are_texts: bool) -> Literal["single", "set", "text"]:
+    kinds = set() if labels is None or labels.dtype != object else set(map(type, labels)) - {type(None)}
+    if are_texts and labels is not None and not (kinds and all(issubclass(kind, str) for kind in kinds)):
+        raise DataError("Solutions must be texts; for classes, or sets of them, use labels.")
+    return "text" if are_texts else "set" if frozenset in kinds else "single"
 
 
 def _as_ids(ids: Any, n_cases: int) -> Array:

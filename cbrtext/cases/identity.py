@@ -1,8 +1,9 @@
 """Hashes of what cases contain. They order the cases, so that ties follow content and not position."""
 
 import hashlib
-from collections.abc import Iterable
-from typing import TypeAlias
+import re
+from collections.abc import Iterable, Mapping, Set
+from typing import Any, TypeAlias
 
 import numpy as np
 import scipy  # loads scipy.sparse on first use, so that reading a file need not wait for it
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from cbrtext.arrays import Array, Sparse, spans
 
-__all__ = ["Hashes", "hash_dense", "hash_sparse", "hash_texts", "mix"]
+__all__ = ["Hashes", "hash_dense", "hash_objects", "hash_sparse", "hash_texts", "hash_unordered", "mix"]
 
 Hashes: TypeAlias = NDArray[np.uint64]
 
@@ -40,6 +41,34 @@ def hash_dense(matrix: Array) -> Hashes:
     """Return one hash for each row."""
     keys = _column_keys(matrix.shape[1])
     return mix(np.concatenate([_bits(_plain(matrix[rows])) @ keys for rows in spans(len(matrix), 1024)]))
+
+
+def hash_unordered(matrix: Any) -> Hashes:
+    """Return one hash for each row of an array or a sparse matrix, whatever the order of its columns."""
+    parts = (scipy.sparse.csr_array(matrix[rows]) for rows in spans(matrix.shape[0], 256))
+    ones = np.ones(matrix.shape[1], dtype=np.uint64)
+    return mix(
+        np.concatenate(
+            [scipy.sparse.csr_array((mix(_bits(p.data)), p.indices, p.indptr), p.shape) @ ones for p in parts]
+        )
+    )
+
+
+def hash_objects(objects: Iterable[object]) -> Hashes:
+    """Return one hash for each Python object, from its values and not its address."""
+    return hash_texts(map(_spelt, objects))
+
+
+def _spelt(value: object, depth: int = 8) -> str:
+    if isinstance(value, str | bytes | int | float | None) or depth == 0:
+        return repr(value) if depth else ""
+    if isinstance(value, Mapping | Set):
+        return repr(
+            sorted(_spelt(part, depth - 1) for part in (value.items() if isinstance(value, Mapping) else value))
+        )
+    if isinstance(value, list | tuple | np.ndarray):
+        return repr([_spelt(part, depth - 1) for part in value])
+    return _spelt(vars(value), depth - 1) if hasattr(value, "__dict__") else re.sub(r" at 0x\w+", "", repr(value))
 
 
 def _plain(values: Array) -> Array:

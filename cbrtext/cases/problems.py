@@ -9,14 +9,14 @@ import scipy
 
 from cbrtext.arrays import Array, Ints, Sparse, read_only
 from cbrtext.cases.frames import is_frame, table_of_frame
-from cbrtext.cases.identity import Hashes, hash_dense, hash_sparse, hash_texts
+from cbrtext.cases.identity import Hashes, hash_dense, hash_objects, hash_sparse, hash_texts
 from cbrtext.cases.labels import is_missing
 from cbrtext.cases.table import FeatureTable
 from cbrtext.errors import DataError
 
 __all__ = ["Kind", "Unseen", "as_problems", "hash_problems", "take_problems"]
 
-Kind: TypeAlias = Literal["text", "sparse", "dense", "table", "unseen"]
+Kind: TypeAlias = Literal["text", "sparse", "dense", "table", "objects", "unseen"]
 
 _LARGEST = 1e150  # its square still fits a float
 
@@ -26,12 +26,14 @@ class Unseen:
     """Problems that are known only by how they compare; a hash of that stands in for each one's content."""
 
     hashes: Hashes
+    rows: Ints  # where they are in ``similarities``
+    similarities: Any = None
 
     def __len__(self) -> int:
         return len(self.hashes)
 
     def __getitem__(self, rows: Ints) -> "Unseen":
-        return Unseen(self.hashes[rows])
+        return Unseen(self.hashes[rows], self.rows[rows], self.similarities)
 
 
 def as_problems(data: Any) -> tuple[Kind, Any]:
@@ -51,6 +53,8 @@ def as_problems(data: Any) -> tuple[Kind, Any]:
         data = list(data)
         if any(isinstance(item, str) for item in data):
             return "text", _as_texts(data)
+        if _are_objects(data):
+            return "objects", tuple(data)
     if _has_nominal_values(data):
         return "table", _as_table(FeatureTable.from_columns(dict(_columns_of(data))))
     return "dense", _as_dense(data)
@@ -58,7 +62,7 @@ def as_problems(data: Any) -> tuple[Kind, Any]:
 
 def take_problems(kind: Kind, data: Any, rows: Ints) -> Any:
     """Return the given rows."""
-    return [data[row] for row in rows.tolist()] if kind == "text" else data[rows]
+    return [data[row] for row in rows.tolist()] if kind in ("text", "objects") else data[rows]
 
 
 def hash_problems(kind: Kind, data: Any) -> Hashes:
@@ -67,6 +71,7 @@ def hash_problems(kind: Kind, data: Any) -> Hashes:
         return data.hashes
     hashers: dict[str, Any] = {
         "text": hash_texts,
+        "objects": hash_objects,
         "table": FeatureTable.hashes,
         "sparse": hash_sparse,
         "dense": hash_dense,
@@ -80,6 +85,13 @@ def _as_texts(items: list[Any]) -> tuple[str, ...]:
         if not isinstance(item, str) and not is_missing(item):
             raise DataError(f"Row {row} holds {item!r} among texts; every case must be a text.")
     return tuple(item if isinstance(item, str) else "" for item in items)
+
+
+def _are_objects(items: list[Any]) -> bool:
+    """Tell whether the cases are neither numbers nor rows, and so only a function of the user's can compare them."""
+    if all(isinstance(item, list | tuple | np.ndarray) for item in items):
+        return len(set(map(len, items))) > 1 and any(isinstance(value, str) for item in items for value in item)
+    return not any(isinstance(item, int | float | np.generic) for item in items)
 
 
 def _has_nominal_values(rows: Any) -> bool:

@@ -4,7 +4,7 @@ import numpy as np
 
 from cbrtext.arrays import Floats, Ints
 from cbrtext.compiling import kernel
-from cbrtext.graph import CaseGraph, Neighbourhoods
+from cbrtext.graph import Neighbourhoods
 
 __all__ = ["count_votes", "largest_class", "vote", "winner"]
 
@@ -16,12 +16,12 @@ def vote(graph: Neighbourhoods) -> Ints:
 
     A tie goes to the tied class with the best-ranked neighbour, and a case with no neighbour to the largest class.
 
+    >>> from cbrtext import CaseGraph
     >>> graph = CaseGraph.from_neighbours([[1, 2], [0, 2], [1, 0]], [[0.5, 0.25], [0.5, 0.3], [0.3, 0.25]], list("aba"))
     >>> [graph.cases.class_names[code] for code in vote(graph)]
     ['b', 'a', 'b']
     """
     base = graph.base
-    assert isinstance(base, CaseGraph)
     return count_votes(graph.neighbours, graph.similarities, base.codes, largest_class(base.codes[base.order]))
 
 

@@ -4,9 +4,11 @@ from cbrtext.graph.casegraph import CaseGraph, QueryGraph, as_graph, build_graph
 from cbrtext.graph.local_sets import local_set_sizes, nearest_enemies, nearest_friends
 from cbrtext.graph.neighbourhoods import Neighbourhoods
 from cbrtext.graph.spaces import Neighbours, Space, make_space
+from cbrtext.graph.spaces.given import Batched
 from cbrtext.graph.spanning_tree import spanning_tree
 
 __all__ = [
+    "Batched",
     "CaseGraph",
     "Neighbourhoods",
     "Neighbours",

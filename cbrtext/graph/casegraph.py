@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cbrtext.arrays import Ints
+from cbrtext.arrays import Floats, Ints
 from cbrtext.cases import CaseBase, as_cases
 from cbrtext.errors import SettingError
-from cbrtext.graph.conversions import from_arrays, from_digraph, to_digraph
+from cbrtext.graph.conversions import as_compared, from_arrays, from_digraph, to_digraph
+from cbrtext.graph.given_index import GivenIndex
 from cbrtext.graph.index import Index, Settings
 from cbrtext.graph.neighbourhoods import Neighbourhoods
 from cbrtext.graph.spaces import Neighbours, Space
@@ -41,6 +42,13 @@ class CaseGraph(Neighbourhoods):
         [[1], [0]]
         """
         return cls(from_arrays(neighbours, similarities, labels, ids), 2**31)
+
+    @classmethod
+    def from_distances(
+        cls, neighbours: ArrayLike, distances: ArrayLike, labels: Any = None, ids: Any = None, *, metric: str
+    ) -> "CaseGraph":
+        """Make a graph from (n, k) arrays of ``"cosine"``, ``"euclidean"`` or ``"squared_euclidean"`` distances."""
+        return cls(from_arrays(neighbours, distances, labels, ids, metric), 2**31)
 
     @classmethod
     def from_networkx(cls, graph: Any, *, label: str = "label", similarity: str = "similarity") -> "CaseGraph":
@@ -79,6 +87,15 @@ class CaseGraph(Neighbourhoods):
         """Return the graph of some of the cases, whose neighbours are found anew among themselves."""
         return CaseGraph(self.index.subset(np.arange(len(self))[np.asarray(rows)]), max(1, self.k))
 
+    def split(self, train: ArrayLike, test: ArrayLike) -> "QueryGraph":
+        """Return the test cases as queries, whose `base` has learned all that it knows from the training cases."""
+        train, test = (np.arange(len(self))[np.asarray(rows)] for rows in (train, test))
+        trained = CaseGraph(self.index.relearned(train), max(1, self.k))
+        return QueryGraph(trained, self.cases.subset(test), self.index.prepared[test])
+
+    def _label_similarity(self, rows: Ints, columns: Ints) -> Floats:
+        return self.index.solutions.space.similarity(rows, columns)
+
     def _reach(self, k: int) -> int:
         return self.index.reach(k)
 
@@ -89,8 +106,8 @@ class CaseGraph(Neighbourhoods):
 class QueryGraph(Neighbourhoods):
     """Outside queries, each with its k most similar cases. No edge leads back to a query."""
 
-    def __init__(self, graph: CaseGraph, queries: CaseBase) -> None:
-        self._graph, self._space = graph, graph.index.place(queries)
+    def __init__(self, graph: CaseGraph, queries: CaseBase, prepared: Any = None) -> None:
+        self._graph, self._space = graph, graph.index.place(queries, prepared)
         super().__init__(queries, max(1, graph.k))
 
     @property
@@ -103,11 +120,21 @@ class QueryGraph(Neighbourhoods):
         """The queries as points."""
         return self._space
 
+    @property
+    def codes(self) -> Ints:
+        """Each query's class number in the case base; -1 if it has no label, or one that the case base lacks."""
+        numbers = {name: number for number, name in enumerate(self._graph.cases.class_names)}
+        return np.array([*(numbers.get(name, -1) for name in self.cases.class_names), -1])[self.cases.codes]
+
+    def _label_similarity(self, rows: Ints, columns: Ints) -> Floats:
+        solutions = self._graph.index.solutions
+        return solutions.space.similarity(rows, columns, solutions.place(self.cases))
+
     def _reach(self, k: int) -> int:
         return min(k, len(self._graph))
 
     def _nearest(self, k: int) -> Neighbours:
-        return self._graph.space.nearest(self.k + 1, self._space)
+        return self._graph.index.fitted_space.nearest(self.k + 1, self._space)
 
 
 def as_graph(
@@ -124,9 +151,8 @@ def as_graph(
     if weights is not None:
         weights = dict(weights) if hasattr(weights, "keys") else np.asarray(weights).tolist()
     if not isinstance(cases, CaseGraph):
-        return CaseGraph(
-            Index(as_cases(cases), Settings(representation, metric, seed or 0, weights, options)), DEFAULT_K
-        )
+        cases = as_compared(as_cases(cases)) if metric == "precomputed" else as_cases(cases)
+        return CaseGraph(Index(cases, Settings(representation, metric, seed or 0, weights, options)), DEFAULT_K)
     old = cases.index.settings
     new = Settings(
         old.representation if representation is None else representation,
@@ -137,7 +163,7 @@ def as_graph(
     )
     if new == old:
         return cases
-    if cases.cases.kind == "unseen":
+    if isinstance(cases.index, GivenIndex):
         raise SettingError("This graph was given without its cases' features, so their comparison cannot be changed.")
     return CaseGraph(Index(cases.cases, new), max(1, cases.k))
 
@@ -161,8 +187,9 @@ def build_graph(
     cases : CaseBase, CaseGraph, path, or the data of an unlabelled CaseBase
     k : int
         The number of neighbours; at most one less than the number of cases.
-    metric : str, optional
-        ``"cosine"``, the default for texts and sparse matrices; ``"gower"``, that for tables; or ``"euclidean"``.
+    metric : str or function, optional
+        ``"cosine"``, the default for texts and sparse matrices; ``"gower"``, that for tables; or ``"euclidean"``,
+        ``"jaccard"``, ``"precomputed"`` for an n x n matrix of similarities, or a function ``f(case, query)``.
     representation : str or transformer, optional
         For example ``"tfidf(min_df=2)"``. Texts default to tf-idf; a matrix is not reweighted.
     language : str, optional

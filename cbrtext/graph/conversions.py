@@ -4,19 +4,24 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 
+from cbrtext.arrays import Floats
 from cbrtext.cases import CaseBase
-from cbrtext.cases.identity import hash_dense
+from cbrtext.cases.identity import hash_dense, hash_unordered
 from cbrtext.cases.problems import Unseen
-from cbrtext.errors import DataError
-from cbrtext.graph.index import GivenIndex, best_first
+from cbrtext.errors import DataError, SettingError
+from cbrtext.graph.given_index import GivenIndex, best_first
 from cbrtext.graph.neighbourhoods import Neighbourhoods
+from cbrtext.graph.spaces.given import check_similarities
 
-__all__ = ["from_arrays", "from_digraph", "to_digraph"]
+__all__ = ["as_compared", "from_arrays", "from_digraph", "to_digraph"]
 
 
-def from_arrays(neighbours: ArrayLike, similarities: ArrayLike, labels: Any, ids: Any) -> GivenIndex:
-    """Check and sort the neighbours that another library found."""
+def from_arrays(
+    neighbours: ArrayLike, similarities: ArrayLike, labels: Any, ids: Any, metric: str | None = None
+) -> GivenIndex:
+    """Check and sort the neighbours that another library found; with a ``metric``, their distances."""
     try:
         positions, scores = np.asarray(neighbours), np.asarray(similarities, dtype=np.float64)
     except ValueError:
@@ -42,8 +47,37 @@ def from_arrays(neighbours: ArrayLike, similarities: ArrayLike, labels: Any, ids
             raise DataError(f"Row {np.argwhere(rows)[0, 0]} of the neighbours {fault}.")
     # Lists that began with the case itself are now one shorter.
     width = max(1, positions.shape[1] - bool((positions == np.arange(len(positions))[:, None]).any(axis=1).all()))
-    found = best_first(positions, scores, width)
-    return GivenIndex(CaseBase(Unseen(hash_dense(found.similarities)), labels, ids), found)
+    found = best_first(positions, *_similarities_and_distances(np.where(positions < 0, 0, scores), metric), width)
+    return GivenIndex(CaseBase(Unseen(hash_dense(found.similarities), np.arange(len(positions))), labels, ids), found)
+
+
+def _similarities_and_distances(scores: Floats, metric: str | None) -> tuple[Floats, Floats]:
+    if metric is None:
+        rises = np.diff(scores, axis=1)
+        if rises.size >= 20 and rises.min() >= 0 and np.mean(rises > 0) > 0.5:
+            raise DataError("These similarities rise along every row, as distances do. Use CaseGraph.from_distances.")
+        return scores, 1 - scores
+    if metric not in ("cosine", "euclidean", "squared_euclidean"):
+        raise SettingError(f"metric must be cosine, euclidean or squared_euclidean, not {metric!r}.")
+    distances = np.sqrt(scores.clip(min=0)) if metric == "squared_euclidean" else scores.clip(min=0)
+    return 1 - distances if metric == "cosine" else 1 / (1 + distances), distances
+
+
+def as_compared(cases: CaseBase) -> CaseBase:
+    """Read cases as a square matrix of similarities, in which a case's content is its row in any order."""
+    matrix = cases.data.values if cases.kind == "table" and not cases.data.nominal.any() else cases.data
+    if cases.kind == "unseen":
+        return cases
+    if not (isinstance(matrix, np.ndarray) or sparse.issparse(matrix)) or matrix.shape[1] != len(cases):
+        raise DataError(f"A precomputed metric needs a {len(cases):,} x {len(cases):,} matrix of similarities.")
+    if (
+        isinstance(matrix, np.ndarray)
+        and not matrix.diagonal().any()
+        and np.count_nonzero(matrix) > 0.9 * len(cases) * (len(cases) - 1)
+    ):
+        raise DataError("This matrix has a diagonal of 0, as distances do. Give similarities, such as 1 / (1 + d).")
+    check_similarities(matrix, "The precomputed matrix")
+    return cases.with_data(Unseen(hash_unordered(matrix), np.arange(len(cases)), matrix))
 
 
 def to_digraph(graph: Neighbourhoods) -> Any:

@@ -11,11 +11,17 @@ from scipy import sparse
 
 from cbrtext.arrays import Ints, Sparse, read_only
 from cbrtext.cases import CaseBase
+from cbrtext.cases.folds import assign_folds
 from cbrtext.errors import DataError, SettingError, Undefined
+from cbrtext.graph.agreement import Solutions
 from cbrtext.graph.spaces import Neighbours, Space, make_space
-from cbrtext.representation import Representation, choose_representation
+from cbrtext.graph.spaces.cross_fitted import CrossFitted
+from cbrtext.progress import track
+from cbrtext.representation import Fitted, Representation, choose_representation
 
-__all__ = ["GivenIndex", "Index", "Settings"]
+__all__ = ["CROSS_FITTING_FOLDS", "Index", "Settings"]
+
+CROSS_FITTING_FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,12 @@ class Index:
 
     def __init__(self, cases: CaseBase, settings: Settings) -> None:
         self.cases, self.settings = cases, settings
-        self.representation = choose_representation(cases, settings.representation, dict(settings.text_options))
+        if callable(settings.metric) and settings.representation is None and not settings.text_options:
+            self.representation = Representation()  # the user's function sees the cases as they are
+        else:
+            self.representation = choose_representation(cases, settings.representation, settings.text_options)
+        if self.representation.supervised and (cases.labels is None or cases.label_kind != "single"):
+            raise SettingError(f"The representation {self.representation.name} needs a single label for each case.")
         self._found: Neighbours | None = None
 
     @cached_property
@@ -47,31 +58,58 @@ class Index:
         return self.cases.tie_order(self.settings.seed)
 
     @cached_property
-    def fitted(self) -> tuple[Representation, Any]:
-        """The fitted representation, and the cases' vectors."""
-        return self.representation.fit(self.cases, self.order)
+    def prepared(self) -> Any:
+        """The cases after the part of the representation that learns nothing."""
+        return self.representation.prepare(self.cases)
+
+    @cached_property
+    def fitted(self) -> Fitted:
+        """The representation, fitted on all the cases."""
+        return self.representation.fit(self.prepared, self.cases.codes, self.order)
+
+    @cached_property
+    def fitted_space(self) -> Space:
+        """The cases as points of `fitted`, which may have read their labels; outside queries meet these."""
+        return self._space_of(self.fitted.vectors)
 
     @cached_property
     def space(self) -> Space:
-        """The cases as points."""
-        return make_space(self.fitted[1], self.settings.metric, self.order, self.settings.weights)
+        """The cases as points, none of which was placed by its own label."""
+        if not self.representation.supervised:
+            return self.fitted_space
+        folds = assign_folds(self.cases, CROSS_FITTING_FOLDS, self.order)
+        views = []
+        for fold in track(range(folds.max() + 1), "Cross-fitting", folds.max() + 1):
+            others = self.order[folds[self.order] != fold]
+            fitted = self.representation.fit(self.prepared[others], self.cases.codes[others], np.arange(len(others)))
+            views.append(self._space_of(fitted.transform(self.prepared)))
+        return CrossFitted(views, folds, self.fitted_space)
+
+    @cached_property
+    def solutions(self) -> Solutions:
+        """The labels as a space."""
+        return Solutions(self.cases, self.order, self.settings.text_options.get("language", "english"))
 
     @property
     def terms(self) -> Sparse:
         """A matrix of cases by terms, which is not zero where a case has a term."""
-        vectors = self.space.vectors
-        countable = sparse.issparse(vectors) or (self.space.metric == "cosine" and self.cases.kind != "table")
-        if not countable or (vectors.size and vectors.min() < 0):
-            raise Undefined("the cases are not texts or counts of terms")
-        return vectors
+        terms = self.fitted.terms if self.representation.steps else self.space.vectors
+        plain_counts = self.cases.kind == "dense" and self.space.metric == "cosine" and not self.representation.steps
+        if not (sparse.issparse(terms) or plain_counts) or (terms.size and terms.min() < 0):
+            raise Undefined("the cases are not represented by terms")
+        return terms
 
     def describe(self) -> dict[str, Any]:
         """Return the settings as they were resolved, for the record."""
+        metric = self.settings.metric
         return {
             "representation": self.representation.name,
-            "metric": self.space.metric,
+            "metric": getattr(metric, "__name__", type(metric).__name__)
+            if callable(metric)
+            else self.fitted_space.metric,
             "seed": int(self.settings.seed),
             **({} if self.settings.weights is None else {"weights": self.settings.weights}),
+            **({"cross_fitted": CROSS_FITTING_FOLDS} if self.representation.supervised else {}),
         }
 
     def reach(self, k: int) -> int:
@@ -84,56 +122,31 @@ class Index:
             self._found = self.space.nearest(k)
         return self._found
 
-    def place(self, queries: CaseBase) -> Space:
+    def place(self, queries: CaseBase, prepared: Any = None) -> Space:
         """Return outside cases as points, represented as the cases are."""
         if (queries.kind == "text") != (self.cases.kind == "text"):
             raise DataError(f"The queries ({queries.kind}) are not of the same kind as the cases ({self.cases.kind}).")
-        return self.space.place(self.fitted[0].transform(queries))
+        return self.fitted_space.place(self.fitted.transform(queries.data if prepared is None else prepared))
 
-    def subset(self, rows: Ints) -> "Index":
+    def subset(self, rows: Ints, space: Space | None = None) -> "Index":
         """Return the index of some of the cases, with the representation, scaling and tie order frozen."""
-        part = copy.copy(self)
-        part.cases, part.space, part._found = self.cases.subset(rows), self.space.subset(rows), None
-        part.order, part.fitted = read_only(part.space.order.view()), (self.fitted[0], None)
+        part = self.relearned(rows)
+        part.space = (self.space if space is None else space).subset(rows)
+        part.fitted_space = part.space.whole if isinstance(part.space, CrossFitted) else part.space
+        part.fitted = self.fitted.of_rows(rows)
         return part
 
+    def relearned(self, rows: Ints) -> "Index":
+        """Return the index of a training set, which learns its vocabulary, weights and scaling from itself alone."""
+        part = copy.copy(self)
+        for name in ("fitted", "fitted_space", "space", "solutions"):
+            vars(part).pop(name, None)
+        part.cases, part.prepared, part._found = self.cases.subset(rows), self.prepared[rows], None
+        part.order = read_only(np.argsort(np.argsort(self.order)[rows]))
+        return part
 
-class GivenIndex(Index):
-    """Neighbours that were found elsewhere, with no way to find others."""
-
-    def __init__(self, cases: CaseBase, found: Neighbours) -> None:
-        super().__init__(cases, Settings())
-        self._given = found
-
-    @cached_property
-    def space(self) -> Space:
-        """Nothing: only the edges are known."""
-        raise Undefined("the graph was given as neighbours alone, without features to compare other pairs by")
-
-    def describe(self) -> dict[str, Any]:
-        """Return the settings, of which there are none."""
-        return {"representation": "given neighbours", "metric": "given", "seed": 0}
-
-    def reach(self, k: int) -> int:
-        """Return how many of k neighbours were given."""
-        return min(super().reach(k), int(self._given.positions.shape[1]))
-
-    def nearest(self, k: int) -> Neighbours:
-        """Return all that were given."""
-        return self._given
-
-    def subset(self, rows: Ints) -> Index:
-        """Keep the edges between the given cases."""
-        renumbered = np.full(len(self.cases) + 1, -1)
-        renumbered[rows] = np.arange(len(rows))
-        positions = renumbered[self._given.positions[rows]]
-        return GivenIndex(self.cases.subset(rows), best_first(positions, self._given.similarities[rows]))
-
-
-def best_first(positions: Ints, similarities: Any, width: int | None = None) -> Neighbours:
-    """Sort given neighbours, and turn into padding what is no neighbour: the case itself, -1, or s <= 0."""
-    valid = (positions >= 0) & (positions != np.arange(len(positions))[:, None]) & (similarities > 0)
-    kept = np.where(valid, similarities, 0.0)
-    order = np.argsort(-kept, axis=1, kind="stable")[:, :width]
-    kept = np.take_along_axis(kept, order, axis=1)
-    return Neighbours(np.take_along_axis(np.where(valid, positions, -1), order, axis=1), kept, 1 - kept)
+    def _space_of(self, vectors: Any) -> Space:
+        metric = self.settings.metric
+        if metric is None and self.representation.steps and self.cases.kind in ("text", "sparse"):
+            metric = "cosine"
+        return make_space(vectors, metric, self.order, self.settings.weights)

@@ -4,7 +4,7 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -12,8 +12,10 @@ from scipy import sparse
 from cbrtext.arrays import Array, Floats, Ints, Mask, Sparse, read_only
 from cbrtext.cases import CaseBase
 from cbrtext.errors import SettingError
-from cbrtext.graph.agreement import label_similarity
 from cbrtext.graph.spaces import Neighbours, Space
+
+if TYPE_CHECKING:
+    from cbrtext.graph.casegraph import CaseGraph
 
 __all__ = ["Neighbourhoods", "check_k"]
 
@@ -59,13 +61,16 @@ class Neighbourhoods(ABC):
 
     @property
     @abstractmethod
-    def base(self) -> "Neighbourhoods":
+    def base(self) -> "CaseGraph":
         """The graph of the cases that `neighbours` points to."""
 
     @property
     @abstractmethod
     def space(self) -> Space:
         """The cases as points, for questions that the edges do not answer."""
+
+    @abstractmethod
+    def _label_similarity(self, rows: Ints, columns: Ints) -> Floats: ...
 
     @abstractmethod
     def _reach(self, k: int) -> int: ...
@@ -101,8 +106,9 @@ class Neighbourhoods(ABC):
     @cached_property
     def agreement(self) -> Floats:
         """The label similarity of each neighbour to its case; 0 in padding."""
-        rows = np.arange(len(self))[:, None]
-        return read_only(label_similarity(self.cases, self.base.cases, rows, self.neighbours) * self.valid)
+        agreement = np.zeros(self.valid.shape)
+        agreement[self.valid] = self._label_similarity(np.nonzero(self.valid)[0], self.neighbours[self.valid])
+        return read_only(agreement)
 
     @cached_property
     def tied(self) -> Mask:

@@ -118,3 +118,25 @@ measures:
     queries: true
     chosen_by: name
     source: Dileep and Chakraborti (2013), algorithm 1
+  - id: case
+    version: 1
+    function: solutions:case_alignment
+    summary: Local alignment, with each case's solution similarities rescaled by their extremes.
+    aliases: [CaseAlignment]
+    needs: [graph, solutions]
+    k: 3
+    range: [0, 1]
+    higher_is: easier
+    chosen_by: name
+    source: After Massie et al. (2007)
+  - id: corr
+    version: 1
+    function: solutions:correlation
+    summary: Correlation of problem and solution similarity over all pairs.
+    aliases: [alignCorr]
+    options: {weighted: true}
+    needs: [solutions]
+    range: [-1, 1]
+    higher_is: easier
+    chosen_by: name
+    source: After Raghunandan et al. (2009)

@@ -14,8 +14,7 @@ from msgspec import Meta
 
 from cbrtext.arrays import Array, Floats, ratio
 from cbrtext.errors import SettingError
-from cbrtext.graph import Neighbourhoods
-from cbrtext.graph.agreement import expected_label_similarity
+from cbrtext.graph import CaseGraph, Neighbourhoods
 from cbrtext.measures.walks import mean_over_walks
 
 __all__ = ["chance", "combined", "local", "propagated", "unweighted", "weighted"]
@@ -79,7 +78,11 @@ def propagated(graph: Neighbourhoods, *, order: Order = 2) -> Floats:
 
 def chance(graph: Neighbourhoods) -> float:
     """Return the alignment to expect from shuffled labels: the mean label similarity of two different cases."""
-    return expected_label_similarity(graph.base.cases)
+    return graph.base.with_k(1).cached(_expected_similarity)
+
+
+def _expected_similarity(graph: CaseGraph) -> float:
+    return graph.index.solutions.expected_similarity()
 
 
 def _higher_order(graph: Neighbourhoods, order: int, *, weigh: bool) -> Floats:

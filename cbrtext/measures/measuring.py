@@ -56,7 +56,9 @@ def graph_for(request: Request, graph: CaseGraph) -> CaseGraph:
         return graph
     if graph.labels is None:
         raise Undefined("the cases have no labels")
-    if len(graph.cases.classes) < 2:
+    if "labels" in request.declared.needs and graph.cases.label_kind != "single":
+        raise Undefined(f"it needs a single label for each case, and these have a {graph.cases.label_kind}")
+    if len(graph.cases.class_names) < 2:
         raise Undefined("there is only one class")
     return graph if graph.cases.labelled.all() else graph.cached(_labelled)
 

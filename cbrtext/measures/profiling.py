@@ -4,16 +4,19 @@ import contextlib
 import dataclasses
 import logging
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from cbrtext.arrays import Floats, read_only
 from cbrtext.cases import CaseBase, as_cases
+from cbrtext.cases.labels import members_of
 from cbrtext.errors import ManifestError, PluginError, Undefined
 from cbrtext.graph import CaseGraph, Neighbourhoods, as_graph
+from cbrtext.graph.casegraph import DEFAULT_K
 from cbrtext.graph.neighbourhoods import check_k
-from cbrtext.measures.measuring import aggregate, graph_for, run_measure
+from cbrtext.graph.spaces.cross_fitted import CrossFitted
+from cbrtext.measures.measuring import Measurement, aggregate, graph_for, run_measure
 from cbrtext.measures.requests import Measures, Request, resolve_measures
 from cbrtext.measures.result import Finding, Profile
 from cbrtext.parallel import using_threads
@@ -92,7 +95,8 @@ def _measured(request: Request, whole: CaseGraph, queries: CaseBase | None) -> F
     declared, base = request.declared, graph_for(request, whole)
     for_queries = queries is not None and declared.queries
     graph: Neighbourhoods = (base.cached(CaseGraph.query, queries) if for_queries else base).with_k(request.k or 1)
-    found = run_measure(request, graph)
+    cross_fitted = "features" in declared.needs and base.index.representation.supervised
+    found = _fold_by_fold(request, base) if cross_fitted else run_measure(request, graph)
     notes = [found.notes, "of the case base, not the queries" if queries is not None and not for_queries else ""]
     if len(base) < len(whole):
         notes.append(f"{len(whole) - len(base):,} unlabelled cases left out")
@@ -130,10 +134,29 @@ def _chance(request: Request, graph: Neighbourhoods) -> float | None:
     ).value
 
 
+def _fold_by_fold(request: Request, graph: CaseGraph) -> Measurement:
+    """Measure features that were chosen by labels: on each fold alone, as the other folds' labels chose them."""
+    space, k = cast("CrossFitted", graph.space), request.k or 1
+    if "labels" not in request.declared.needs:
+        return run_measure(request, CaseGraph(graph.index.subset(np.arange(len(graph)), space.whole), k))
+    parts = graph.with_k(1).cached(_held_out)
+    values = [run_measure(request, graph_for(request, part).with_k(k)).value for part in parts]
+    return Measurement(aggregate(np.array(values), "mean"), notes=f"the mean over {len(parts)} held-out folds")
+
+
+def _held_out(graph: CaseGraph) -> list[CaseGraph]:
+    space = cast("CrossFitted", graph.space)
+    folds = np.unique(space.folds)
+    return [CaseGraph(graph.index.subset(np.flatnonzero(space.folds == f), space.views[f]), DEFAULT_K) for f in folds]
+
+
 def _by_class(values: Floats, cases: CaseBase, how: str) -> dict[Hashable, float | None] | None:
     if not cases.classes:
         return None
     order = np.argsort(cases.codes, kind="stable")
     parts = np.split(values[order], np.searchsorted(cases.codes[order], np.arange(len(cases.class_names))))[1:]
-    by_name = dict(zip(cases.class_names, parts, strict=True))
-    return {name: aggregate(by_name[name], how) for name in cases.classes}
+    by_label: dict[Hashable, list[Floats]] = {label: [] for label in cases.classes}
+    for name, part in zip(cases.class_names, parts, strict=True):
+        for label in members_of(name):
+            by_label[label].append(part)
+    return {label: aggregate(np.concatenate(parts), how) for label, parts in by_label.items()}

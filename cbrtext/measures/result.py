@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from cbrtext.arrays import Floats
 from cbrtext.cases import CaseBase
+from cbrtext.cases.labels import written
 from cbrtext.display import Result, Table
 from cbrtext.errors import SettingError, did_you_mean
 from cbrtext.registry import MeasureDeclaration, parse_call
@@ -165,7 +166,7 @@ class Profile(Result, _ById[float | None]):
     def _cases_table(self) -> Table:
         rows = self._queries or self.cases
         columns = {name: f.per_case for name, f in self._rows_findings().items() if f.per_case is not None}
-        labels = {} if rows.labels is None else {"label": rows.labels}
+        labels = {} if rows.labels is None else {"label": list(map(written, rows.labels.tolist()))}
         return Table({"id": rows.ids, **labels, **columns}, title=self.title())
 
     def _rows_findings(self) -> dict[str, Finding]:

@@ -54,6 +54,8 @@ class RepresentationDeclaration(Declaration, frozen=True, kw_only=True):
     """A representation: ``function`` makes a scikit-learn transformer."""
 
     supervised: bool = False
+    takes: Literal["cases", "texts", "terms", "vectors"] = "cases"  # texts become tf-idf for one that takes vectors
+    gives: Literal["terms", "vectors"] = "vectors"  # the vocabulary measures read the last step that gives terms
 
 
 class Manifest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -4,6 +4,7 @@ import os
 
 import numpy as np
 
+from cbrtext.cases.labels import written
 from cbrtext.display import Table
 from cbrtext.display.escapes import for_html
 from cbrtext.errors import DataError
@@ -29,7 +30,8 @@ def edge_table(graph: Neighbourhoods) -> Table:
     columns = {"source": graph.ids[rows], "target": base.ids[targets], "rank": ranks + 1}
     columns["similarity"] = graph.similarities[graph.valid]
     if graph.labels is not None and base.labels is not None:
-        columns |= {"source_label": graph.labels[rows], "target_label": base.labels[targets]}
+        show = np.frompyfunc(written, 1, 1)
+        columns |= {"source_label": show(graph.labels)[rows], "target_label": show(base.labels)[targets]}
     isolated = np.count_nonzero(~graph.valid.any(axis=1))
     title = f"{graph.cases.describe()}; k = {graph.k}, {len(rows):,} edges, {isolated:,} cases with no neighbour"
     return Table(columns, title=title, optional=("source_label", "target_label"))
@@ -48,7 +50,7 @@ def write_graphml(graph: CaseGraph, path: str | os.PathLike[str]) -> None:
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         file.write(_OPENING)
         for node, label in zip(nodes, labels, strict=True):
-            data = "" if label is None else _data(for_html(str(label)), "label", "class")
+            data = "" if label is None else _data(for_html(str(written(label))), "label", "class")
             file.write(f'<node id="{node}">{data}</node>\n')
         for node, neighbours, similarities in zip(nodes, graph.neighbours, graph.similarities, strict=True):
             for neighbour, similarity in zip(neighbours.tolist(), similarities.tolist(), strict=True):

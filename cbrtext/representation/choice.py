@@ -1,62 +1,145 @@
 """Choosing a representation by name, and applying it to a case base."""
 
 import copy
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from cbrtext.arrays import Ints
-from cbrtext.cases import CaseBase
-from cbrtext.errors import DataError, SettingError
-from cbrtext.registry import Call, current_registry, parse_call
+from cbrtext.cases import CaseBase, FeatureTable
+from cbrtext.cases.encoding import Encoding
+from cbrtext.errors import CbrtextError, DataError, PluginError, SettingError
+from cbrtext.registry import Call, current_registry, parse_call, split_outside_brackets
 
-__all__ = ["Representation", "choose_representation"]
+__all__ = ["Fitted", "Representation", "choose_representation"]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One transformer of a representation."""
+
+    name: str
+    transformer: Any
+    supervised: bool = False
+    gives_terms: bool = False
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A representation that has learned from some cases."""
+
+    steps: tuple[Step, ...]
+    encoding: Encoding | None  # makes a table numeric for the first step
+    vectors: Any  # of the cases that it learned from
+    terms: Any  # the same cases by terms, if a step gave that
+
+    def of_rows(self, rows: Ints) -> "Fitted":
+        """Return the same representation with the vectors of only some of its cases."""
+        vectors = self.vectors[rows]
+        terms = vectors if self.terms is self.vectors else None if self.terms is None else self.terms[rows]
+        return replace(self, vectors=vectors, terms=terms)
+
+    def transform(self, data: Any) -> Any:
+        """Return the vectors of other cases' data."""
+        if self.encoding and isinstance(data, FeatureTable):
+            data = self.encoding.encode(data.coded_like(self.encoding.like))
+        for step in self.steps:
+            data = _applied(step, "transform", data)
+        return data
 
 
 @dataclass(frozen=True)
 class Representation:
-    """A transformer that is not yet fitted, under the name that would make it again."""
+    """Transformers to apply in turn; with none, the cases stay as they are."""
 
-    name: str
-    transformer: Any = None  # None leaves the cases as they are
+    steps: tuple[Step, ...] = ()
 
-    def fit(self, cases: CaseBase, order: Ints) -> tuple["Representation", Any]:
-        """Return a fitted copy and the cases' vectors. It meets the cases in the tie order, whatever their own."""
-        if self.transformer is None:
-            return self, cases.data
-        fitted = Representation(self.name, copy.deepcopy(self.transformer))
-        vectors = _checked(self.name, fitted.transformer.fit_transform(cases.take(order)), len(cases))
-        return fitted, vectors[np.argsort(order)]
+    @property
+    def name(self) -> str:
+        """The text that would choose it again."""
+        return ">".join(step.name for step in self.steps) or "as given"
 
-    def transform(self, cases: CaseBase) -> Any:
-        """Return the vectors of other cases."""
-        if self.transformer is None:
-            return cases.data
-        return _checked(self.name, self.transformer.transform(cases.take(np.arange(len(cases)))), len(cases))
+    @property
+    def supervised(self) -> bool:
+        """Whether it reads labels."""
+        return any(step.supervised for step in self.steps)
+
+    def prepare(self, cases: CaseBase) -> Any:
+        """Do once, for all folds, the part that learns nothing, such as counting terms; rows can be taken from it."""
+        first = self.steps[0].transformer if self.steps else None
+        if cases.kind == "text" and hasattr(first, "prepare") and first is not None:
+            return first.prepare(cases.data)
+        return np.fromiter(cases.data, object, len(cases)) if isinstance(cases.data, tuple) else cases.data
+
+    def fit(self, data: Any, codes: Ints, order: Ints) -> Fitted:
+        """Learn from prepared data, which it meets in the tie order. Only a supervised step sees the labels."""
+        if not self.steps:
+            return Fitted((), None, data, None)
+        steps, terms, data, codes = copy.deepcopy(self.steps), None, data[order], codes[order]
+        encoding = Encoding.of(data) if isinstance(data, FeatureTable) else None
+        data = encoding.encode(data) if encoding else data
+        for step in steps:
+            if not step.supervised:
+                data = _applied(step, "fit_transform", data)
+            elif (labelled := np.flatnonzero(codes >= 0)).size:
+                _applied(step, "fit_transform", data[labelled], codes[labelled])
+                data = _applied(step, "transform", data)
+            else:
+                raise SettingError(f"The representation {step.name} needs cases with single labels.")
+            terms = data if step.gives_terms else terms
+        return Fitted(steps, encoding, data, terms).of_rows(np.argsort(order))
 
 
-def choose_representation(cases: CaseBase, wanted: Any, options: dict[str, Any]) -> Representation:
-    """Resolve a name with options in brackets, a transformer, or None for the cases' default."""
-    if wanted is None and (cases.kind == "text" or cases.source.term_counts):
-        wanted = "tfidf"
-    if isinstance(wanted, str):
-        call = parse_call(wanted)
-        entry = current_registry().representations.find(call.name)
-        given = options | call.options
-        return Representation(str(Call(entry.id, given)), entry.load()(**entry.options(given)))
-    if options:
-        raise SettingError(f"{', '.join(options)} can be set only for texts under a named representation.")
-    if wanted is not None and not (hasattr(wanted, "fit_transform") and hasattr(wanted, "transform")):
-        raise SettingError(f"A representation is a name or a scikit-learn transformer, not {wanted!r}.")
-    return Representation("as given") if wanted is None else Representation(repr(wanted), wanted)
+def choose_representation(cases: CaseBase, wanted: Any, options: Mapping[str, Any]) -> Representation:
+    """Resolve names joined by ``>``, a transformer, or None for the default. ``options`` go to the first step."""
+    if not isinstance(wanted, str | None):
+        if options or not (hasattr(wanted, "fit_transform") and hasattr(wanted, "transform")):
+            raise SettingError(f"A representation is a name, or a transformer with its own options; not {wanted!r}.")
+        return Representation((Step(" ".join(repr(wanted).split()), wanted, _reads_labels(wanted), gives_terms=True),))
+    known = current_registry().representations
+    calls = [parse_call(text) for text in split_outside_brackets(wanted or "", ">") if text != "as given"]
+    takes = known.find(calls[0].name).declared.takes if calls else "vectors"
+    if takes == "vectors" and (cases.kind == "text" or (cases.source.term_counts and wanted != "as given")):
+        calls.insert(0, Call("tfidf", {}))
+    elif (takes == "texts" and cases.kind != "text") or (takes == "terms" and cases.kind not in ("text", "sparse")):
+        raise SettingError(f"The representation {calls[0].name} is for texts, and these cases are not ({cases.kind}).")
+    if options and not calls:
+        raise SettingError(f"{', '.join(options)} can be set only for texts.")
+    steps = [_step(call, options if place == 0 else {}) for place, call in enumerate(calls)]
+    return Representation(tuple(steps))
 
 
-def _checked(name: str, vectors: Any, n_cases: int) -> Any:
+def _step(call: Call, options: Mapping[str, Any]) -> Step:
+    entry, given = current_registry().representations.find(call.name), {**options, **call.options}
+    step = Step(str(Call(entry.id, given)), entry.load()(**entry.options(given)))
+    return replace(step, supervised=entry.declared.supervised, gives_terms=entry.declared.gives == "terms")
+
+
+def _reads_labels(transformer: Any) -> bool:
+    """Tell by scikit-learn's tags whether a transformer, or any part of a pipeline, requires labels."""
+    parts = [transformer, *getattr(transformer, "get_params", dict)().values()]
+    return any(
+        part.__sklearn_tags__().target_tags.required
+        for part in parts
+        if hasattr(part, "__sklearn_tags__") and not isinstance(part, type)
+    )
+
+
+def _applied(step: Step, method: str, data: Any, *labels: Ints) -> Any:
+    data = list(data) if isinstance(data, tuple) or getattr(data, "dtype", None) == np.dtype(object) else data
+    try:
+        vectors = getattr(step.transformer, method)(data, *labels)
+    except (CbrtextError, MemoryError):
+        raise
+    except Exception as cause:
+        raise PluginError.from_failure(f"The representation {step.name}", cause) from cause
     matrix = sparse.csr_array(vectors) if sparse.issparse(vectors) else np.asarray(vectors)
-    if matrix.ndim != 2 or matrix.shape[0] != n_cases:
-        raise DataError(f"The representation {name} gave the shape {matrix.shape} for {n_cases:,} cases.")
+    n_cases = data.shape[0] if hasattr(data, "shape") else len(data)
+    if matrix.ndim != 2 or matrix.shape[0] != n_cases or matrix.dtype.kind not in "biuf":
+        raise DataError(f"The representation {step.name} gave {matrix.dtype} {matrix.shape} for {n_cases:,} cases.")
     if not np.isfinite(matrix.data if sparse.issparse(matrix) else matrix).all():
-        raise DataError(f"The representation {name} gave NaN or infinite values.")
-    return matrix
+        raise DataError(f"The representation {step.name} gave NaN or infinite values.")
+    return matrix if matrix.dtype.kind == "f" else matrix.astype(np.float64)

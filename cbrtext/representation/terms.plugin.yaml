@@ -5,4 +5,6 @@ representations:
     version: 1
     function: terms:TermVectors
     summary: Sublinear term frequency times smoothed inverse document frequency.
+    takes: terms
+    gives: terms
     aliases: [tf-idf]

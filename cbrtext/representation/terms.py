@@ -54,7 +54,7 @@ class TermVectors(Transformer):
     min_df: Annotated[int, Meta(ge=1)] = 1
     sublinear: bool = True
 
-    def count(self, texts: Sequence[str]) -> Counts:
+    def prepare(self, texts: Sequence[str]) -> Counts:
         """Count the terms. This learns nothing, so one count serves every fold of a cross-validation."""
         language = language_name(self.language)
         dropped = stop_words_of(language) if self.stop_words is True else self.stop_words or ()
@@ -89,7 +89,8 @@ class TermVectors(Transformer):
     def _counted(self, data: Any) -> tuple[Sparse, pl.Series | None]:
         if sparse.issparse(data):
             return sparse.csr_array(data, dtype=np.float64), None
-        return self.count(list(data))
+        counts = data if isinstance(data, Counts) else self.prepare(list(data))
+        return counts.matrix, counts.terms
 
     def _weigh(self, counts: Sparse) -> Sparse:
         vectors = sparse.csr_array((counts.data.copy(), counts.indices, counts.indptr), counts.shape)

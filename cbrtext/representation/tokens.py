@@ -1,7 +1,7 @@
 """From texts to a matrix of term counts. Nothing is learned here, so counting before a split leaks nothing."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -22,11 +22,20 @@ _TOKEN = (
 _INVISIBLE = r"[\u00ad\u200c\u200d\u2060\ufeff]"  # soft hyphens and joiners, which lie inside words
 
 
-class Counts(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Counts:
     """How often each term occurs in each text."""
 
     matrix: Sparse
     terms: pl.Series  # sorted, so that no sum over terms depends on the order of the texts
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of texts and terms."""
+        return self.matrix.shape[0], self.matrix.shape[1]
+
+    def __getitem__(self, rows: Ints) -> "Counts":
+        return Counts(self.matrix[rows], self.terms)
 
 
 def count_terms(

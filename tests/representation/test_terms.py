@@ -14,8 +14,8 @@ from strategies import topic_texts
 
 
 def counted(texts, **options):
-    matrix, terms = TermVectors(**options).count(texts)
-    terms = terms.to_list()
+    counts = TermVectors(**options).prepare(texts)
+    matrix, terms = counts.matrix, counts.terms.to_list()
     return [
         {
             terms[term]: count

@@ -1,6 +1,5 @@
 """A space knows how cases compare. Everything above the graph is written against these few operations."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar
@@ -31,7 +30,7 @@ class Neighbours(NamedTuple):
     distances: Floats  # there, the distance of cases that share nothing
 
 
-class Space(ABC):
+class Space:
     """Points, and the similarity and distance between them.
 
     Wherever ``queries`` are taken they are positions in this space, or another space made from it by `subset` or
@@ -43,10 +42,10 @@ class Space(ABC):
         The positions in the tie order: of two equally similar points, the earlier in it wins.
     """
 
-    metric: ClassVar[str]
+    metric: str
     symmetric = True
     _tile_size: ClassVar[int] = 1024
-    _no_score: ClassVar[float] = 0.0  # only a higher score makes a neighbour
+    _no_score = 0.0  # only a higher score makes a neighbour
     _signed = False  # whether scores can fall below that
 
     def __init__(self, size: int, order: Ints | None) -> None:
@@ -65,7 +64,7 @@ class Space(ABC):
     @property
     def vectors(self) -> Any:
         """The points as an array or a CSR matrix, one to a row."""
-        raise Undefined(f"a {self.metric} similarity gives no feature vectors")
+        raise Undefined("the cases are known only by their similarities, without feature vectors")
 
     def place(self, vectors: Any) -> Self:
         """Return new points, such as centroids or outside queries, as a space scaled like this one."""
@@ -132,15 +131,21 @@ class Space(ABC):
 
         A block holds the distances or similarities from those queries to every point, themselves included.
         """
+        n_queries, make = self.block_maker(queries, of)
+        tasks = spans(n_queries, _block_height(len(self)))
+        return in_threads(lambda rows: function(rows, make(rows)), tasks, "Comparing all pairs")
+
+    def block_maker(self, queries: Self | ArrayLike | None, of: str) -> tuple[int, Callable[[slice], Floats]]:
+        """Return the number of queries, and the function that gives the block of any slice of them."""
         asking = self._asking(queries)
         convert = self._as_distance if of == "distance" else self._as_similarity
         score = self._block_scorer(asking)
 
-        def run(rows: slice) -> _R:
+        def make(rows: slice) -> Floats:
             block = score(rows, slice(0, len(self)))
-            return function(rows, convert(block.round(DECIMALS, out=block)))
+            return convert(block.round(DECIMALS, out=block))
 
-        return in_threads(run, spans(len(asking), _block_height(len(self))), "Comparing all pairs")
+        return len(asking), make
 
     def _asking(self, queries: Self | ArrayLike | None) -> Self:
         if queries is None:
@@ -186,17 +191,17 @@ class Space(ABC):
     def _take(self, rows: Ints) -> Any:
         return self.vectors[rows]
 
-    @abstractmethod
     def _with(self, points: Any, order: Ints | None) -> Self:
         """Return a space of other points, with this one's scaling."""
+        raise NotImplementedError
 
-    @abstractmethod
     def _block_scorer(self, queries: Self) -> Callable[[slice, slice], Floats]:
         """Return the function that scores some queries against a tile, or against all points, into a new array."""
+        raise NotImplementedError
 
-    @abstractmethod
     def _score_pairs(self, queries: Self, rows: Ints, columns: Ints) -> Floats:
         """Return the score of each query in ``rows`` with the point in ``columns``."""
+        raise NotImplementedError
 
 
 def _block_height(width: int) -> int:

@@ -7,26 +7,38 @@ import numpy as np
 from scipy import sparse
 
 from cbrtext.arrays import Floats, Ints
+from cbrtext.cases.problems import Unseen
 from cbrtext.cases.table import FeatureTable
 from cbrtext.errors import SettingError, did_you_mean, listing
 from cbrtext.graph.spaces.base import Space
 from cbrtext.graph.spaces.dense_cosine import DenseCosine
+from cbrtext.graph.spaces.given import FunctionSpace, Precomputed
 from cbrtext.graph.spaces.sparse_cosine import SparseCosine
-from cbrtext.graph.spaces.sparse_euclidean import SparseEuclidean
+from cbrtext.graph.spaces.sparse_derived import Jaccard, SparseEuclidean
 from cbrtext.graph.spaces.tabular import Euclidean, Gower
 
 __all__ = ["make_space"]
 
-METRICS = ("cosine", "gower", "euclidean")
+METRICS = ("cosine", "gower", "euclidean", "jaccard", "precomputed")
 _WIDEST_TABLE = 256  # a wider array is probably embeddings
 
 
-def make_space(points: Any, metric: str | None = None, order: Ints | None = None, weights: Any = None) -> Space:
-    """Return the space of a table, an array or a sparse matrix.
+def make_space(points: Any, metric: Any = None, order: Ints | None = None, weights: Any = None) -> Space:
+    """Return the space of a table, an array or a sparse matrix; or of anything, if the metric is a function.
 
     The default metric is the cosine for a sparse matrix, and Gower's for the others. ``order`` is the tie order, and
     ``weights`` are the features', as a sequence or by name.
     """
+    if weights is not None and (
+        callable(metric) or metric in ("cosine", "jaccard") or not _can_be_table(points, metric)
+    ):
+        raise SettingError("Feature weights apply to tables and arrays under the gower and euclidean metrics.")
+    if callable(metric):
+        return FunctionSpace(points, order, metric)
+    if isinstance(points, Unseen):
+        return Precomputed(points.similarities, order, points.rows)
+    if len(points.shape) < 2:
+        raise SettingError("Cases that are Python objects need a similarity function as their metric.")
     wide = points.shape[1] > _WIDEST_TABLE
     if metric is None and isinstance(points, np.ndarray) and wide:
         raise SettingError(
@@ -37,9 +49,13 @@ def make_space(points: Any, metric: str | None = None, order: Ints | None = None
         metric = "cosine" if sparse.issparse(points) else "gower"
     if metric not in METRICS:
         raise SettingError(f"Unknown metric {metric!r}.{did_you_mean(str(metric), METRICS)} Use: {', '.join(METRICS)}.")
+    if metric == "precomputed":
+        return Precomputed(points, order)
+    if metric == "jaccard":
+        if isinstance(points, FeatureTable):
+            raise SettingError("The jaccard metric is for texts and matrices; for a table, use gower.")
+        return Jaccard(points, order)
     if metric == "cosine" or (metric == "euclidean" and sparse.issparse(points)):
-        if weights is not None:
-            raise SettingError("Feature weights apply to tables and arrays under the gower and euclidean metrics.")
         if sparse.issparse(points):
             return (SparseCosine if metric == "cosine" else SparseEuclidean)(points, order)
         return DenseCosine(points, order)
@@ -52,6 +68,10 @@ def make_space(points: Any, metric: str | None = None, order: Ints | None = None
         points = points.toarray()
     table = points if isinstance(points, FeatureTable) else FeatureTable.from_array(points)
     return (Gower if metric == "gower" else Euclidean)(table, order, _as_weights(weights, table.names))
+
+
+def _can_be_table(points: Any, metric: Any) -> bool:
+    return isinstance(points, FeatureTable | np.ndarray) or (sparse.issparse(points) and metric == "gower")
 
 
 def _as_weights(weights: Any, names: tuple[str, ...]) -> Floats | None:

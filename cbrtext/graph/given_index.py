@@ -1,0 +1,59 @@
+"""The index of neighbours that were found elsewhere."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cbrtext.arrays import Floats, Ints
+from cbrtext.cases import CaseBase
+from cbrtext.errors import Undefined
+from cbrtext.graph.index import Index, Settings
+from cbrtext.graph.spaces import Neighbours, Space
+
+__all__ = ["GivenIndex", "best_first"]
+
+
+class GivenIndex(Index):
+    """Neighbours with no way to find others."""
+
+    def __init__(self, cases: CaseBase, found: Neighbours) -> None:
+        super().__init__(cases, Settings())
+        self._given = found
+
+    @cached_property
+    def fitted_space(self) -> Space:
+        """Nothing: only the edges are known."""
+        raise Undefined("the graph was given as neighbours alone, without features to compare other pairs by")
+
+    def describe(self) -> dict[str, Any]:
+        """Return the settings, of which there are none."""
+        return {"representation": "given neighbours", "metric": "given", "seed": 0}
+
+    def reach(self, k: int) -> int:
+        """Return how many of k neighbours were given."""
+        return min(super().reach(k), int(self._given.positions.shape[1]))
+
+    def nearest(self, k: int) -> Neighbours:
+        """Return all that were given."""
+        return self._given
+
+    def subset(self, rows: Ints, space: Space | None = None) -> Index:
+        """Keep the edges between the given cases."""
+        renumbered = np.full(len(self.cases) + 1, -1)
+        renumbered[rows] = np.arange(len(rows))
+        positions, similarities, distances = self._given
+        return GivenIndex(
+            self.cases.subset(rows), best_first(renumbered[positions[rows]], similarities[rows], distances[rows])
+        )
+
+
+def best_first(positions: Ints, similarities: Floats, distances: Floats, width: int | None = None) -> Neighbours:
+    """Sort given neighbours, and turn into padding what is no neighbour: the case itself, -1, or s <= 0."""
+    valid = (positions >= 0) & (positions != np.arange(len(positions))[:, None]) & (similarities > 0)
+    order = np.argsort(-np.where(valid, similarities, 0), axis=1, kind="stable")[:, :width]
+
+    def arranged(values: Any, padding: float) -> Any:
+        return np.take_along_axis(np.where(valid, values, padding), order, axis=1)
+
+    return Neighbours(arranged(positions, -1), arranged(similarities, 0.0), arranged(distances, 1.0))
