@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -28,6 +29,8 @@ class Source:
     columns: Mapping[str, str | list[str]] = field(default_factory=dict)  # role ("text", "label", ...) -> column
     notes: tuple[str, ...] = ()
     term_counts: bool = False  # whether the rows count words, and so are weighted as texts are
+    path: Path | None = field(default=None, compare=False)
+    records: Any = field(default=None, repr=False, compare=False)  # call it for the source's records, every column
 
 
 class CaseBase:
@@ -75,6 +78,7 @@ class CaseBase:
         self.label_kind = _kind_of(self.labels, are_texts=solutions is not None)
         self.splits, self.groups = self._column(splits, "splits"), self._column(groups, "groups")
         self.source = source or Source()
+        self.rows = read_only(np.arange(len(self)))  # where the cases stand in the source's records
 
     def _column(self, values: Any, what: str) -> Array | None:
         if isinstance(values, Mapping):
@@ -167,6 +171,7 @@ class CaseBase:
             "source": self.source,
         }
         part = CaseBase(self.take(positions), None if texts else labels, self.ids[positions], **extras)
+        part.rows = read_only(self.rows[positions])
         if "content" in vars(self):
             part.content = read_only(self.content[positions])
         return part

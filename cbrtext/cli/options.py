@@ -37,11 +37,16 @@ def _as_weights(context: click.Context, option: click.Parameter, text: str | Non
 _READING = {
     "text": click.option("--text", multiple=True, metavar="COLUMN", help="The text. Repeat to join several columns."),
     "label": click.option("--label", metavar="COLUMN", help="The label."),
+    "label_separator": click.option("--label-separator", metavar="MARK", help="Parts several labels in one cell."),
+    "solution": click.option("--solution", metavar="COLUMN", help="A text solution, in place of a label."),
+    "split": click.option("--split", metavar="COLUMN", help="A given split into train and test."),
+    "group": click.option("--group", metavar="COLUMN", help="Groups of cases that no fold may part."),
     "id": click.option("--id", metavar="COLUMN", help="The cases' ids."),
     "ignore": click.option("--ignore", multiple=True, metavar="A,B", help="Columns to leave out. Repeatable."),
     "nominal": click.option(
         "--nominal", multiple=True, metavar="A,B", help="Features that are categories. Repeatable."
     ),
+    "sheet": click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     "encoding": click.option("--encoding", metavar="NAME", help="For files not in UTF-8, UTF-16 or Windows-1252."),
 }
 _COMPARING = {
@@ -85,7 +90,7 @@ class Data:
         try:
             return self.cases(source)
         except DataError:
-            return self.cases(source, label=None)
+            return self.cases(source, **dict.fromkeys(["label", "label_separator", "solution", "split", "group"]))
 
     def graph(self, source: str) -> "CaseGraph":
         """Read a case base, and return its graph before any search."""

@@ -2,11 +2,15 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from cbrtext.cases.casebase import CaseBase
-from cbrtext.cases.files.content import Content, load
-from cbrtext.cases.files.records import Options
+from cbrtext.cases.files.content import load
+from cbrtext.cases.files.records import Options, Records
+from cbrtext.cases.frames import index_of, is_frame
 from cbrtext.errors import DataError, SettingError, did_you_mean
 
 __all__ = ["as_cases", "read"]
@@ -20,27 +24,41 @@ def as_cases(cases: object) -> CaseBase:
 
 
 def read(
-    source: str | os.PathLike[str],
+    source: str | os.PathLike[str] | Any,
     *,
     text: str | Sequence[str] | None = None,
     label: str | None = None,
+    label_separator: str | None = None,
+    solution: str | None = None,
     id: str | None = None,
+    split: str | None = None,
+    group: str | None = None,
     ignore: str | Sequence[str] | None = None,
     nominal: str | Sequence[str] | None = None,
+    sheet: str | None = None,
     encoding: str | None = None,
 ) -> CaseBase:
-    """Read a corpus or a table from a file or a folder.
+    """Read a corpus or a table from a file, a folder or a data frame.
 
     Parameters
     ----------
-    source : str or Path
-        A CSV, TSV, JSON Lines, ARFF or KEEL file, plain or compressed; a folder of class folders; or ``"demo"``.
+    source : str, Path or data frame
+        A CSV, TSV, JSON, JSON Lines, Parquet, xlsx, ARFF, KEEL or svmlight file, plain or compressed; a folder or an
+        archive of class folders; a pandas or polars data frame; or ``"demo"``.
     text : str or list of str, optional
         The column that holds the text, or several to join with line breaks.
     label, id : str, optional
         The columns that hold the labels and the ids. Columns with the usual names need not be named.
+    label_separator : str, optional
+        What stands between the labels of a case that has several in one cell.
+    solution : str, optional
+        A column of texts that serve in place of labels.
+    split, group : str, optional
+        The columns that hold a given split ("train" or "test"), and groups that no fold may part.
     ignore, nominal : str or list of str, optional
         Columns to leave out, and features to keep as categories whatever they look like.
+    sheet : str, optional
+        The sheet of a workbook that has several.
     encoding : str, optional
         Needed only for files in none of UTF-8, UTF-16 and Windows-1252.
 
@@ -54,9 +72,12 @@ def read(
     DataError
         If the source is missing, broken or ambiguous.
     """
+    roles = {"text": text, "label": label, "solution": solution, "id": id, "split": split, "group": group}
+    options = Options.checked(encoding, sheet, label_separator, **roles, ignore=ignore, nominal=nominal)
+    if is_frame(source):
+        return _cases_of_frame(source, options)
     if not isinstance(source, str | os.PathLike) or source == "":
-        raise SettingError(f"read() takes a path or a name, not {source!r:.40}. For data in memory, use CaseBase().")
-    options = Options.checked(encoding, text=text, label=label, id=id, ignore=ignore, nominal=nominal)
+        raise SettingError(f"read() takes a path, a name or a data frame, not {source!r:.40}. Try CaseBase().")
     path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path.expanduser raises on a name such as "~data.csv"
     try:
         # A folder called "demo" is more often someone's examples than a corpus; "./demo" reads it.
@@ -65,17 +86,52 @@ def read(
         if not path.exists():
             nearby = [entry.name for entry in path.parent.glob("*")]
             raise DataError(f"There is no such file or folder.{did_you_mean(path.name, [*nearby, 'demo'])}")
-        return _cases_of(path if path.is_dir() else load(path), options)
+        return _cases_of(path, options)
     except OSError as error:
         raise DataError(f"{error.filename or path}: It cannot be read ({error.strerror or error}).") from None
     except DataError as error:
         raise DataError(f"{path}: {error}") from None
 
 
-def _cases_of(source: Content | Path | None, options: Options) -> CaseBase:
+def _cases_of(path: Path | None, options: Options) -> CaseBase:
+    absolute, stamp = path and path.absolute(), _stamp(path)
+    records = _records_of(path, options)
+    from cbrtext.cases.files.roles import build_cases
+
+    cases = build_cases(records, options)
+    # Read again on demand, so that a corpus is not held twice.
+    cases.source = replace(cases.source, path=absolute, records=partial(_records_again, absolute, options, stamp))
+    return cases
+
+
+def _records_of(path: Path | None, options: Options) -> Records:
+    content = path if path is None or path.is_dir() else load(path)
     # polars is imported late: case bases built in Python do without it, and commands import it while a file unpacks.
     from cbrtext.cases.demo import demo_records
     from cbrtext.cases.files.formats import read_records
+
+    return demo_records() if content is None else read_records(content, options)
+
+
+def _records_again(path: Path | None, options: Options, stamp: object) -> Records:
+    if _stamp(path) != stamp:
+        raise DataError(f"{path}: It has changed since its cases were read. Read it again.")
+    return _records_of(path, options)
+
+
+def _stamp(path: Path | None) -> object:
+    """Return what changes when a file does, or when a document joins or leaves a folder."""
+    if path is None or not path.exists():
+        return None
+    statuses = map(os.stat, sorted(folder for folder, _, _ in os.walk(path)) or [path])
+    return [(status.st_size, status.st_mtime_ns) for status in statuses]
+
+
+def _cases_of_frame(frame: Any, options: Options) -> CaseBase:
+    from cbrtext.cases.files.columnar import frame_records
     from cbrtext.cases.files.roles import build_cases
 
-    return build_cases(demo_records() if source is None else read_records(source, options), options)
+    records = frame_records(frame)
+    cases = build_cases(records, options, default_ids=index_of(frame))
+    cases.source = replace(cases.source, records=partial(replace, records))
+    return cases

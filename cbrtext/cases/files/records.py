@@ -52,14 +52,22 @@ class Options:
 
     columns: Mapping[str, list[str]]  # role -> the columns named for it
     encoding: str | None
+    sheet: str | None = None
+    label_separator: str | None = None
 
     @classmethod
-    def checked(cls, encoding: str | None, **named: str | Sequence[str] | None) -> Self:
+    def checked(
+        cls, encoding: str | None, sheet: str | None, label_separator: str | None, **named: str | Sequence[str] | None
+    ) -> Self:
         """Check the arguments of `read`."""
         columns = {}
         for role, given in named.items():
             if given is not None:
-                names = list(given) if role not in ("label", "id") and isinstance(given, list | tuple) else [given]
+                names = (
+                    list(given)
+                    if role in ("text", "ignore", "nominal") and isinstance(given, list | tuple)
+                    else [given]
+                )
                 columns[role] = [name for name in names if isinstance(name, str)]
                 if columns[role] != names or (role == "text" and not names):
                     raise SettingError(f"{role}= takes the name of a column, not {given!r}.")
@@ -67,7 +75,12 @@ class Options:
             "".encode(encoding or "utf-8")
         except (LookupError, TypeError, ValueError):
             raise SettingError(f"Unknown encoding {encoding!r}. Give one such as 'latin-1' or 'gb18030'.") from None
-        return cls(columns, encoding)
+        for option, value in {"sheet": sheet, "label_separator": label_separator}.items():
+            if value is not None and not (isinstance(value, str) and value):
+                raise SettingError(f"{option}= takes a string, not {value!r}.")
+        if "solution" in columns and ("label" in columns or label_separator):
+            raise SettingError("Give a label or a solution (--solution, solution=), not both.")
+        return cls(columns, encoding, sheet, label_separator)
 
     @property
     def names(self) -> set[str]:
