@@ -1,0 +1,1 @@
+"""Recipes for named case bases: each YAML file here is read by its name."""
