@@ -59,6 +59,7 @@ _COMPARING = {
         "--drop-stop-words/--keep-stop-words", "stop_words", default=None, help="[default: keep]"
     ),
     "stem": click.option("--stem/--no-stem", default=None, help="Reduce words to stems.  [default: stem]"),
+    "strip": click.option("--strip", flag_value=True, default=None, help="Drop mail headers, quotes and signatures."),
     "min_df": click.option("--min-df", type=int, metavar="N", help="Keep terms that N texts have.  [default: 1]"),
     "weights": click.option(
         "--weights", metavar="A=2,B=0.5", callback=_as_weights, help="Weights of a table's features."
