@@ -8,7 +8,16 @@ import platform
 import cbrtext
 from cbrtext.parallel import thread_count
 
-NAMES = ["sparse_graph", "dense_graph", "whole_profile", "complexity", "sampling", "text_defaults"]
+NAMES = [
+    "sparse_graph",
+    "dense_graph",
+    "whole_profile",
+    "complexity",
+    "sampling",
+    "text_defaults",
+    "vectorising",
+    "languages",
+]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 import polars as pl
@@ -11,20 +11,21 @@ from scipy import sparse
 
 from cbrtext.arrays import Array, Floats, Ints, Sparse
 from cbrtext.compiling import kernel
-from cbrtext.errors import DataError
-from cbrtext.representation.languages import language_name, stemmer_of, stop_words_of
+from cbrtext.errors import DataError, SettingError
+from cbrtext.representation.languages import language_name, stemmer_of, stop_words_of, with_own_capitals
+from cbrtext.representation.mail import USUAL_PARTS, Part, strip_mail
+from cbrtext.representation.selection import best_columns, checked_counts
 from cbrtext.representation.tokens import Counts, count_terms
 from cbrtext.representation.transformer import Transformer
 
-__all__ = ["TermVectors"]
+__all__ = ["BM25", "TermCounts", "TermPresence", "TermVectors"]
+
+Positive: TypeAlias = Annotated[int, Meta(ge=1)]
 
 
 @dataclass(kw_only=True, eq=False)
-class TermVectors(Transformer):
-    """Turn texts, or a sparse matrix of term counts, into tf-idf vectors of unit length.
-
-    A term that occurs ``tf`` times in a text, and in ``df`` of the ``n`` fitted texts, weighs
-    ``(1 + ln tf) * (1 + ln((1 + n) / (1 + df)))``.
+class TermCounts(Transformer):
+    """Count the terms of texts, or choose columns of a sparse matrix of counts. Subclasses weigh the counts.
 
     Parameters
     ----------
@@ -34,13 +35,120 @@ class TermVectors(Transformer):
         Whether to drop the language's stop words; or the words to drop.
     stem : bool
         Whether to reduce words to their Snowball stems.
+    strip : bool or list of str
+        Whether to take headers, quotes and signatures out of mail and news; or which of those and "subjects".
+    ngrams : int
+        Count the runs of up to this many words.
+    characters : pair of int, optional
+        In place of words, count the runs of characters within them, from the first length to the second.
+    pairs : bool
+        Whether scripts without spaces give pairs of characters as well as single ones.
     min_df : int
         Keep the terms that occur in at least this many texts.
-    sublinear : bool
-        If false, ``tf`` stands in place of ``1 + ln tf``.
+    max_terms : int, optional
+        Keep this many terms: those in the most texts and, of equals, the first in alphabetical order.
+    """
 
-    Examples
-    --------
+    language: str = "english"
+    stop_words: bool | list[str] = False
+    stem: bool = True
+    strip: bool | Part | list[Part] = False
+    ngrams: Positive = 1
+    characters: tuple[Positive, Positive] | None = None
+    pairs: bool = True
+    min_df: Positive = 1
+    max_terms: Positive | None = None
+
+    def prepare(self, texts: Sequence[str]) -> Counts:
+        """Count the terms. This learns nothing, so one count serves every fold of a cross-validation."""
+        self.check_options()
+        if self.characters and (self.ngrams > 1 or self.characters[0] > self.characters[1]):
+            raise SettingError("Write characters=[shortest, longest], and leave out ngrams, which is for words.")
+        language = language_name(self.language)
+        if self.strip:
+            parts = USUAL_PARTS if self.strip is True else [self.strip] if isinstance(self.strip, str) else self.strip
+            texts = [strip_mail(text, parts) for text in texts]
+        dropped = stop_words_of(language) if self.stop_words is True else list(self.stop_words or ())
+        return count_terms(
+            with_own_capitals(texts, language),
+            stop_words=with_own_capitals(dropped, language),
+            stem=stemmer_of(language) if self.stem and not self.characters else None,
+            ngrams=self.ngrams,
+            characters=self.characters,
+            pairs=self.pairs,
+        )
+
+    def fit_transform(self, data: Any, y: Any = None) -> Sparse:
+        """Choose the vocabulary, learn its weights and return the vectors."""
+        self.check_options()
+        matrix, terms = self._counted(data)
+        frequencies = np.zeros(matrix.shape[1], dtype=np.int64)
+        _tally(matrix.indices, frequencies)
+        columns = np.flatnonzero(frequencies >= self.min_df)
+        self.columns_: Ints = columns[best_columns(frequencies[columns], self.max_terms)] if self.max_terms else columns
+        self.n_counted_ = matrix.shape[1]
+        self.terms_ = None if terms is None else terms.gather(self.columns_)
+        self._learn(matrix, frequencies[self.columns_])
+        return self._vectors(matrix if len(self.columns_) == matrix.shape[1] else matrix[:, self.columns_], matrix)
+
+    def transform(self, data: Any) -> Sparse:
+        """Return the vectors of other texts; terms outside the vocabulary are left out."""
+        self.check_fitted()
+        matrix, terms = self._counted(data)
+        if terms is None or self.terms_ is None:
+            if terms is not None or matrix.shape[1] != self.n_counted_:
+                raise DataError(f"The queries must be counts of the same {self.n_counted_:,} terms as the cases.")
+            return self._vectors(matrix[:, self.columns_], matrix)
+        known = terms.is_in(self.terms_.implode())
+        kept = matrix[:, known.arg_true().to_numpy()]
+        columns = self.terms_.search_sorted(terms.filter(known)).to_numpy().astype(np.int32)[kept.indices]
+        kept = sparse.csr_array((kept.data, columns, kept.indptr), (kept.shape[0], len(self.terms_)))
+        return self._vectors(kept, matrix)
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Return the terms; for a matrix of counts, the numbers of the columns that were kept."""
+        self.check_fitted()
+        return self.columns_.astype(str) if self.terms_ is None else self.terms_.to_numpy()
+
+    def _counted(self, data: Any) -> tuple[Sparse, pl.Series | None]:
+        if sparse.issparse(data):
+            for name in ("stop_words", "strip", "ngrams", "characters"):
+                if getattr(self, name) != getattr(TermCounts, name):
+                    raise SettingError(f"{name} needs texts, and these cases are counts already.")
+            return checked_counts(data), None
+        if not isinstance(data, Counts):
+            texts = [] if isinstance(data, str) or getattr(data, "ndim", 1) != 1 else list(data)
+            if not texts or not all(isinstance(text, str) for text in texts):
+                raise DataError("Expected a list of one or more texts, none missing, or a sparse matrix of counts.")
+            data = self.prepare(texts)
+        return data.matrix, data.terms
+
+    def _vectors(self, kept: Sparse, counted: Sparse) -> Sparse:
+        return sparse.csr_array((self._weights(kept, counted), kept.indices, kept.indptr), kept.shape)
+
+    def _learn(self, counted: Sparse, frequencies: Ints) -> None:
+        """Learn from the counts of all terms, and the document frequencies of those kept."""
+
+    def _weights(self, kept: Sparse, counted: Sparse) -> Floats:
+        """Return a weight for each count that ``kept`` stores; ``counted`` has the dropped terms too."""
+        return np.array(kept.data, dtype=np.float64)
+
+
+@dataclass(kw_only=True, eq=False)
+class TermPresence(TermCounts):
+    """Give 1 for each term that a text has. The parameters are those of `TermCounts`."""
+
+    def _weights(self, kept: Sparse, counted: Sparse) -> Floats:
+        return np.ones(kept.nnz)
+
+
+@dataclass(kw_only=True, eq=False)
+class TermVectors(TermCounts):
+    """Give tf-idf vectors of unit length. The other parameters are those of `TermCounts`.
+
+    A term that occurs ``tf`` times in a text, and in ``df`` of the ``n`` fitted texts, weighs
+    ``(1 + ln tf) * (1 + ln((1 + n) / (1 + df)))``. If ``sublinear`` is false, ``tf`` replaces ``1 + ln tf``.
+
     >>> vectors = TermVectors().fit(["red foxes", "red hen"])
     >>> vectors.get_feature_names_out().tolist()
     ['fox', 'hen', 'red']
@@ -48,54 +156,44 @@ class TermVectors(Transformer):
     [[0.81, 0.0, 0.58]]
     """
 
-    language: str = "english"
-    stop_words: bool | list[str] = False
-    stem: bool = True
-    min_df: Annotated[int, Meta(ge=1)] = 1
     sublinear: bool = True
 
-    def prepare(self, texts: Sequence[str]) -> Counts:
-        """Count the terms. This learns nothing, so one count serves every fold of a cross-validation."""
-        language = language_name(self.language)
-        dropped = stop_words_of(language) if self.stop_words is True else self.stop_words or ()
-        return count_terms(texts, stop_words=dropped, stem=stemmer_of(language) if self.stem else None)
+    def _learn(self, counted: Sparse, frequencies: Ints) -> None:
+        self.idf_ = 1 + np.log((1 + counted.shape[0]) / (1 + frequencies))
 
-    def fit_transform(self, data: Any, y: Any = None) -> Sparse:
-        """Choose the vocabulary, learn its weights and return the vectors."""
-        matrix, terms = self._counted(data)
-        frequencies = np.bincount(matrix.indices, minlength=matrix.shape[1])
-        self.columns_: Ints = np.flatnonzero(frequencies >= self.min_df)
-        self.n_counted_ = matrix.shape[1]
-        self.terms_ = None if terms is None else terms.gather(self.columns_)
-        self.idf_ = 1 + np.log((1 + matrix.shape[0]) / (1 + frequencies[self.columns_]))
-        return self._weigh(matrix if len(self.columns_) == matrix.shape[1] else matrix[:, self.columns_])
+    def _weights(self, kept: Sparse, counted: Sparse) -> Floats:
+        weights = super()._weights(kept, counted)
+        _weigh_rows(kept.indptr, kept.indices, weights, self.idf_, self.sublinear)
+        return weights
 
-    def transform(self, data: Any) -> Sparse:
-        """Return the vectors of other texts; terms outside the vocabulary are left out."""
-        matrix, terms = self._counted(data)
-        if terms is None or self.terms_ is None:
-            if terms is not None or matrix.shape[1] != self.n_counted_:
-                raise DataError(f"The queries must be counts of the same {self.n_counted_:,} terms as the cases.")
-            return self._weigh(matrix[:, self.columns_])
-        known = terms.is_in(self.terms_.implode())
-        kept = matrix[:, known.arg_true().to_numpy()]
-        columns = self.terms_.search_sorted(terms.filter(known)).to_numpy().astype(np.int32)[kept.indices]
-        return self._weigh(sparse.csr_array((kept.data, columns, kept.indptr), (kept.shape[0], len(self.terms_))))
 
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """Return the terms; for a matrix of counts, the numbers of the columns that were kept."""
-        return self.columns_.astype(str) if self.terms_ is None else self.terms_.to_numpy()
+@dataclass(kw_only=True, eq=False)
+class BM25(TermCounts):
+    """Give Okapi BM25 weights. The other parameters are those of `TermCounts`.
 
-    def _counted(self, data: Any) -> tuple[Sparse, pl.Series | None]:
-        if sparse.issparse(data):
-            return sparse.csr_array(data, dtype=np.float64), None
-        counts = data if isinstance(data, Counts) else self.prepare(list(data))
-        return counts.matrix, counts.terms
+    A term weighs ``ln(1 + (n - df + 0.5) / (df + 0.5)) * tf * (k1 + 1) / (tf + k1 * (1 - b + b * length / mean))``,
+    where a text's length counts all its terms, kept or not, and the mean is that of the fitted texts.
+    """
 
-    def _weigh(self, counts: Sparse) -> Sparse:
-        vectors = sparse.csr_array((counts.data.copy(), counts.indices, counts.indptr), counts.shape)
-        _weigh_rows(vectors.indptr, vectors.indices, vectors.data, self.idf_, self.sublinear)
-        return vectors
+    k1: Annotated[float, Meta(ge=0)] = 1.2
+    b: Annotated[float, Meta(ge=0, le=1)] = 0.75
+
+    def _learn(self, counted: Sparse, frequencies: Ints) -> None:
+        self.idf_ = np.log1p((counted.shape[0] - frequencies + 0.5) / (frequencies + 0.5))
+        self.mean_length_ = counted.sum() / counted.shape[0] or 1.0
+
+    def _weights(self, kept: Sparse, counted: Sparse) -> Floats:
+        damping = self.k1 * (1 - self.b + self.b * counted.sum(axis=1) / self.mean_length_)
+        weights: Floats = (self.k1 + 1) * kept.data / (kept.data + np.repeat(damping, np.diff(kept.indptr)))
+        weights *= self.idf_[kept.indices]
+        return weights
+
+
+@kernel()
+def _tally(terms: Array, frequencies: Ints) -> None:
+    # np.bincount would first copy every entry to 64 bits.
+    for term in terms:
+        frequencies[term] += 1
 
 
 @kernel()

@@ -9,7 +9,8 @@ from scipy import sparse
 
 from cbrtext.arrays import Array, Ints, Sparse
 from cbrtext.parallel import in_threads
-from cbrtext.representation.chunks import cut_into_chunks
+from cbrtext.representation.chunks import Chunks, cut_into_chunks
+from cbrtext.representation.ngrams import character_ngrams, count_word_ngrams
 
 __all__ = ["Counts", "count_terms"]
 
@@ -39,7 +40,13 @@ class Counts:
 
 
 def count_terms(
-    texts: Sequence[str], *, stop_words: Sequence[str] = (), stem: Callable[[list[str]], list[str]] | None = None
+    texts: Sequence[str],
+    *,
+    stop_words: Sequence[str] = (),
+    stem: Callable[[list[str]], list[str]] | None = None,
+    ngrams: int = 1,
+    characters: tuple[int, int] | None = None,
+    pairs: bool = True,
 ) -> Counts:
     """Count lower-case words; scripts without spaces give their characters and character pairs.
 
@@ -50,12 +57,19 @@ def count_terms(
     chunks = cut_into_chunks(texts)
     pieces = pl.Series([chunks.distinct]).str.split(" ")[0][:-1]
     words = _words(pieces)
+    if not characters:
+        words = _split_runs(words, pairs=pairs and ngrams == 1)  # runs of two words are the pairs already
     if len(stop_words):
-        words = words.filter(~pl.col("word").is_in(_normal(pl.Series(stop_words)).implode()))
-    words = _with_pairs(words)
+        dropped = _normal(pl.Series(stop_words)).str.extract_all(r"[^'\u2019]+").explode()  # texts are cut there too
+        words = words.filter(~pl.col("word").is_in(dropped.implode()))
+    if characters:
+        words = character_ngrams(words, *characters)
     numbers, terms = _number_terms(words.select("word"), stem)
     starts = np.append(0, np.cumsum(np.bincount(words["piece"].to_numpy(), minlength=len(pieces))))
     terms_of_pieces = _occurrences(numbers, starts, len(terms))
+    if ngrams > 1:
+        matrix, terms = count_word_ngrams(*_in_sequence(chunks, terms_of_pieces), terms, ngrams)
+        return Counts(_as_floats(matrix), terms)
 
     def count(batch: tuple[Array, Ints, Array]) -> Sparse:
         own_numbers, text_starts, shared = batch
@@ -66,8 +80,19 @@ def count_terms(
     return Counts(_as_floats(matrix), terms)
 
 
+def _in_sequence(chunks: Chunks, terms_of_pieces: Sparse) -> tuple[Array, Ints]:
+    """Return the numbers of all the texts' terms as they come, and how many each text has."""
+    numbers, lengths = [], []
+    for own_numbers, text_starts, shared in chunks.batches:
+        pieces = terms_of_pieces[shared[own_numbers]]
+        numbers.append(pieces.indices)
+        lengths.append(np.diff(pieces.indptr[text_starts]))
+    return np.concatenate(numbers), np.concatenate(lengths)
+
+
 def _normal(texts: pl.Series) -> pl.Series:
-    return texts.str.normalize("NFKC").str.to_lowercase().str.replace_all(_INVISIBLE, "")
+    lower = texts.str.normalize("NFKC").str.to_lowercase().str.replace_all(_INVISIBLE, "")
+    return lower.str.replace_all("i\u0307", "i", literal=True)  # a dotted capital I lowers to an i with two dots
 
 
 def _words(pieces: pl.Series) -> pl.DataFrame:
@@ -79,14 +104,17 @@ def _words(pieces: pl.Series) -> pl.DataFrame:
     return pl.concat([frame.filter(plain), split]).sort("piece", maintain_order=True)
 
 
-def _with_pairs(words: pl.DataFrame) -> pl.DataFrame:
-    """Replace each run of an unsegmented script by its characters and their pairs."""
+def _split_runs(words: pl.DataFrame, *, pairs: bool) -> pl.DataFrame:
+    """Replace each run of an unsegmented script by its characters, and perhaps their pairs."""
     word, at = pl.col("word"), pl.col("at")
     run = word.str.contains(f"^{_UNSEGMENTED}")
     if not words.select(run.any()).item():
         return words
-    steps = words.with_columns(run=run, at=pl.int_ranges(pl.when(run).then(2 * word.str.len_chars() - 1).otherwise(1)))
-    return steps.explode("at").select("piece", pl.when("run").then(word.str.slice(at // 2, 1 + at % 2)).otherwise(word))
+    # Even steps are the characters, and odd ones the pairs between them.
+    steps = pl.int_ranges(0, pl.when("run").then(2 * word.str.len_chars() - 1).otherwise(1), 1 if pairs else 2)
+    parts = words.lazy().with_columns(run=run).with_columns(at=steps).explode("at")
+    part = pl.when("run").then(word.str.slice(at // 2, 1 + at % 2)).otherwise(word)
+    return parts.select("piece", part).collect(engine="streaming")
 
 
 def _number_terms(words: pl.DataFrame, stem: Callable[[list[str]], list[str]] | None) -> tuple[Array, pl.Series]:

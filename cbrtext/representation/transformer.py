@@ -3,7 +3,10 @@
 import dataclasses
 from typing import Any, Self
 
+import numpy as np
+
 from cbrtext.errors import SettingError
+from cbrtext.registry.calls import check_options
 
 __all__ = ["Transformer"]
 
@@ -32,6 +35,16 @@ class Transformer:
                 raise SettingError(f"{type(self).__name__} has no parameter {name!r}.")
             setattr(self, name, value)
         return self
+
+    def check_options(self) -> None:
+        """Hold the parameters to their annotations; a grid search may have set them to NumPy's numbers."""
+        given = {name: v.item() if isinstance(v, np.generic) else v for name, v in self.get_params().items()}
+        check_options(type(self).__name__, type(self), given)
+
+    def check_fitted(self) -> None:
+        """Refuse to go on if nothing has been learned, which the names of learned attributes show."""
+        if not any(name.endswith("_") for name in vars(self)):
+            raise SettingError(f"This {type(self).__name__} is not fitted yet; call fit or fit_transform first.")
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
