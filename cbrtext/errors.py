@@ -39,7 +39,7 @@ class PluginError(CbrtextError):
     def from_failure(cls, name: str, cause: Exception) -> "PluginError":
         """Name the plugin, and the line of its own at which ``cause`` arose."""
         frames = traceback.extract_tb(cause.__traceback__)
-        frame = frames[min(1, len(frames) - 1)]
+        frame = next((frame for frame in frames if frame.filename != frames[0].filename), frames[-1])
         return cls(f"{name} failed at {frame.filename}, line {frame.lineno}: {type(cause).__name__}: {cause}")
 
 

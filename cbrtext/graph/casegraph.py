@@ -91,7 +91,7 @@ class CaseGraph(Neighbourhoods):
         """Return the test cases as queries, whose `base` has learned all that it knows from the training cases."""
         train, test = (np.arange(len(self))[np.asarray(rows)] for rows in (train, test))
         trained = CaseGraph(self.index.relearned(train), max(1, self.k))
-        return QueryGraph(trained, self.cases.subset(test), self.index.prepared[test])
+        return QueryGraph(trained, self.cases.subset(test), self.index.prepared[test]).with_k(max(1, self.k))
 
     def _label_similarity(self, rows: Ints, columns: Ints) -> Floats:
         return self.index.solutions.space.similarity(rows, columns)

@@ -1,6 +1,7 @@
 """Choosing a representation by name, and applying it to a case base."""
 
 import copy
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -98,7 +99,16 @@ def choose_representation(cases: CaseBase, wanted: Any, options: Mapping[str, An
     if not isinstance(wanted, str | None):
         if options or not (hasattr(wanted, "fit_transform") and hasattr(wanted, "transform")):
             raise SettingError(f"A representation is a name, or a transformer with its own options; not {wanted!r}.")
-        return Representation((Step(" ".join(repr(wanted).split()), wanted, _reads_labels(wanted), gives_terms=True),))
+        return Representation(
+            (
+                Step(
+                    " ".join(re.sub(r" at 0x\w+", "", repr(wanted)).split()),
+                    wanted,
+                    _reads_labels(wanted),
+                    gives_terms=True,
+                ),
+            )
+        )
     known = current_registry().representations
     calls = [parse_call(text) for text in split_outside_brackets(wanted or "", ">") if text != "as given"]
     takes = known.find(calls[0].name).declared.takes if calls else "vectors"
@@ -119,13 +129,10 @@ def _step(call: Call, options: Mapping[str, Any]) -> Step:
 
 
 def _reads_labels(transformer: Any) -> bool:
-    """Tell by scikit-learn's tags whether a transformer, or any part of a pipeline, requires labels."""
+    """Tell whether a transformer, or any part of a pipeline, scores features or has tags that require labels."""
     parts = [transformer, *getattr(transformer, "get_params", dict)().values()]
-    return any(
-        part.__sklearn_tags__().target_tags.required
-        for part in parts
-        if hasattr(part, "__sklearn_tags__") and not isinstance(part, type)
-    )
+    estimators = [part for part in parts if hasattr(part, "__sklearn_tags__") and not isinstance(part, type)]
+    return any(hasattr(part, "score_func") or part.__sklearn_tags__().target_tags.required for part in estimators)
 
 
 def _applied(step: Step, method: str, data: Any, *labels: Ints) -> Any:
