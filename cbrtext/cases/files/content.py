@@ -6,27 +6,34 @@ import io
 import lzma
 import math
 import os
+import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import Any
+from typing import IO, Any
 
 import charset_normalizer
 
-from cbrtext.errors import DataError, SettingError, listing
+from cbrtext.cases.files.archives import Member
+from cbrtext.errors import DataError, SettingError
 
 __all__ = ["PACKED", "Content", "check_size", "is_clutter", "load"]
 
-_STREAMS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
-PACKED = (*_STREAMS, ".zip")
+_STREAMS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open, ".tgz": gzip.open}
+PACKED = (*_STREAMS, ".zip", ".tar")
 
 _MIB = 2**20
+_MEMBER_BYTES = 1024  # what it takes to hold even an empty file
 _DEFAULT_LIMIT_MIB = 2048
 _HELD_UNMEASURED = 256 * _MIB
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _MOST_CHAOS = 0.2  # charset-normalizer's own bound; nearly any bytes are valid Windows-1252
+_DAMAGE = (
+    *(OSError, EOFError, ValueError, RuntimeError, KeyError, OverflowError),
+    *(lzma.LZMAError, zlib.error, zipfile.BadZipFile, tarfile.TarError),
+)
 _CLUTTER = {"readme", "license", "licence", "__macosx", "thumbs.db", "desktop.ini"}
 
 
@@ -81,8 +88,8 @@ def check_size(n_bytes: int) -> None:
         raise DataError(f"It holds more than the limit of {int(limit):,} MiB. Set CBRTEXT_MAX_MIB to raise the limit.")
 
 
-def load(path: Path) -> Content:
-    """Return the content of a plain or compressed file."""
+def load(path: Path) -> Content | Member:
+    """Return the content of a plain or compressed file, or the root of an archive that holds several."""
     suffix = path.suffix.lower()
     if suffix not in PACKED:
         check_size(path.stat().st_size)
@@ -90,11 +97,16 @@ def load(path: Path) -> Content:
     with (_InLargeReads if suffix in (".xz", ".bz2") else io.BufferedReader)(io.FileIO(path)) as file:
         try:
             if suffix == ".zip":
-                return _unzip(zipfile.ZipFile(file))
-            return Content(PurePath(path.stem), _drain(_STREAMS[suffix](file)))
+                return _unpacked(path.stem, _zip_members(zipfile.ZipFile(file)))
+            if suffix == ".tar":
+                return _unpacked(path.stem, _tar_members(file))
+            inner, data = PurePath(path.stem), _drain(_STREAMS[suffix](file))
+            if inner.suffix.lower() == ".tar":
+                return _unpacked(inner.stem, _tar_members(io.BytesIO(data)))
+            return _unpacked(path.stem, _tar_members(io.BytesIO(data))) if suffix == ".tgz" else Content(inner, data)
         except (DataError, SettingError):
             raise
-        except (OSError, EOFError, ValueError, RuntimeError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
+        except _DAMAGE as error:
             raise DataError(f"It is cut short, damaged or not a {suffix} file ({error}). Fetch it again.") from None
 
 
@@ -120,11 +132,31 @@ def _drain(stream: Any) -> bytes:
     return b"".join(chunks)
 
 
-def _unzip(archive: zipfile.ZipFile) -> Content:
-    names = [name for name in archive.namelist() if name and not name.endswith("/")]
-    names = [name for name in names if not any(map(is_clutter, PurePath(name).parts))]
-    if len(names) != 1:
-        held = f"{len(names):,} files ({listing(names, 5)})" if names else "no data file"
-        raise DataError(f"The archive holds {held}. Unpack it, and give the folder or one file.")
-    check_size(archive.getinfo(names[0]).file_size)
-    return Content(PurePath(names[0]), _drain(archive.open(names[0])))
+def _zip_members(archive: zipfile.ZipFile) -> Iterator[tuple[str, bytes]]:
+    members = [member for member in archive.infolist() if member.filename and not member.is_dir()]
+    check_size(sum(max(member.file_size, _MEMBER_BYTES) for member in members))
+    return ((member.filename, _drain(archive.open(member))) for member in members)
+
+
+def _tar_members(file: IO[bytes]) -> Iterator[tuple[str, bytes | None]]:
+    with tarfile.open(fileobj=file, mode="r:") as archive:
+        sizes, total = dict[str, int](), 0
+        for member in archive:
+            sizes[member.name] = sizes.get(member.linkname, 0) if member.islnk() else member.size
+            total += max(sizes[member.name], _MEMBER_BYTES)
+            check_size(total)
+        file.seek(archive.offset)
+        if file.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):  # tarfile takes any bad header for the end
+            raise tarfile.ReadError("it has no end mark")
+        for member in archive:
+            if not member.isdir():
+                stream = archive.extractfile(member) if member.isfile() or member.islnk() else None
+                yield member.name, stream.read() if stream else None
+
+
+def _unpacked(name: str, members: Iterator[tuple[str, bytes | None]]) -> Content | Member:
+    files = list(members)
+    kept = [(path, data) for path, data in files if not any(map(is_clutter, PurePath(path).parts))]
+    if len(kept) == 1 and kept[0][1] is not None:
+        return Content(PurePath(kept[0][0]), kept[0][1])
+    return Member.tree(name, files)

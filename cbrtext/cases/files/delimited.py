@@ -10,7 +10,7 @@ from cbrtext.cases.files.records import Options, Records, Verbatim
 from cbrtext.cases.files.rows import Row, sniff, split_rows
 from cbrtext.errors import DataError
 
-__all__ = ["read_delimited"]
+__all__ = ["read_delimited", "records_of_rows"]
 
 _UNIT = re.compile(r"-*|\[\D{1,8}\]|\(\D{1,8}\)")
 
@@ -22,19 +22,24 @@ def read_delimited(content: Content, options: Options) -> Records:
         raise DataError("It looks like JSON Lines. End its name in .jsonl.")
     delimiter = sniff(text, known_names(options), expect_tabs=content.path.suffix.lower() in (".tsv", ".tab"))
     every_row, quote_notes = split_rows(text, delimiter)
+    return records_of_rows(content.path.stem, every_row, options, notes + quote_notes, delimiter)
+
+
+def records_of_rows(
+    name: str, every_row: list[Row], options: Options, notes: list[str], delimiter: str | None
+) -> Records:
+    """Find the table among rows of cells, which come from a workbook if there is no delimiter."""
     rows = [row for row in every_row if any(map(str.strip, row.cells))]
     if not rows:
         raise DataError("The file is empty.")
-    notes += quote_notes
     if len(rows) < len(every_row):
         notes.append(f"Empty rows were skipped: {len(every_row) - len(rows):,}.")
 
     start, has_header = find_table([row.cells for row in rows], options)
     first, body = rows[start], rows[start + has_header :]
     if start:
-        notes.append(
-            f"What stands above line {first.line:,} was skipped as a title: {rows[0].source[0].strip()!r:.60}."
-        )
+        title = (rows[0].source or [" ".join(rows[0].cells)])[0].strip()
+        notes.append(f"What stands above line {first.line:,} was skipped as a title: {title!r:.60}.")
     if not has_header:
         notes.append(f"Line {first.line:,} was read as a case, not as a header.")
     elif repeats := sum(row.cells == first.cells for row in body):
@@ -52,11 +57,11 @@ def read_delimited(content: Content, options: Options) -> Records:
     _check_widths(body, len(names), first.line, delimiter)
     columns = dict(zip(names, zip(*(row.cells for row in body), strict=False), strict=False))
     frame = pl.DataFrame(columns, schema=dict.fromkeys(names, pl.String))
-    verbatim = Verbatim("".join(first.source) * has_header, ["".join(row.source) for row in body])
-    lines = [row.line for row in body]
-    return Records(
-        content.path.stem, frame, notes, lines, has_header, raw_line_ends=True, delimiter=delimiter, verbatim=verbatim
+    verbatim = (
+        Verbatim("".join(first.source) * has_header, ["".join(row.source) for row in body]) if delimiter else None
     )
+    lines = [row.line for row in body]
+    return Records(name, frame, notes, lines, has_header, raw_line_ends=True, delimiter=delimiter, verbatim=verbatim)
 
 
 def _is_units(cells: list[str], next_cells: list[str]) -> bool:
@@ -64,7 +69,7 @@ def _is_units(cells: list[str], next_cells: list[str]) -> bool:
     return all(_UNIT.fullmatch(cell.strip()) for cell in cells) and any(cell[-1:].isdigit() for cell in next_cells)
 
 
-def _check_widths(rows: list[Row], width: int, first_line: int, delimiter: str) -> None:
+def _check_widths(rows: list[Row], width: int, first_line: int, delimiter: str | None) -> None:
     for row in rows:
         if len(row.cells) < width or any(map(str.strip, row.cells[width:])):
             raise DataError(

@@ -106,7 +106,11 @@ def _nominal(column: pl.Series, records: Records) -> pl.Series:
 
 def _is_index(records: Records, name: str) -> bool:
     """Tell whether this is the unnamed first column that pandas and R write."""
-    return records.has_header and name in (numbered_column(0), "Unnamed: 0") and numbered_column(1) not in records.frame
+    return (
+        records.has_header
+        and name in (numbered_column(0), "Unnamed: 0", "__index_level_0__")
+        and numbered_column(1) not in records.frame
+    )
 
 
 def _numbers_identify(name: str, values: Floats) -> bool:

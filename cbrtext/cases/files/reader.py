@@ -13,7 +13,9 @@ from cbrtext.cases.files.records import Options, Records
 from cbrtext.cases.frames import index_of, is_frame
 from cbrtext.errors import DataError, SettingError, did_you_mean
 
-__all__ = ["as_cases", "read"]
+__all__ = ["RECIPE_SUFFIXES", "as_cases", "read"]
+
+RECIPE_SUFFIXES = (".yaml", ".yml")
 
 
 def as_cases(cases: object) -> CaseBase:
@@ -44,7 +46,8 @@ def read(
     ----------
     source : str, Path or data frame
         A CSV, TSV, JSON, JSON Lines, Parquet, xlsx, ARFF, KEEL or svmlight file, plain or compressed; a folder or an
-        archive of class folders; a pandas or polars data frame; or ``"demo"``.
+        archive of class folders; a pandas or polars data frame; a recipe; or a name, such as ``"demo"``,
+        ``"relpol"`` or that of anything in the folder ``CBRTEXT_DATA``.
     text : str or list of str, optional
         The column that holds the text, or several to join with line breaks.
     label, id : str, optional
@@ -79,6 +82,14 @@ def read(
     if not isinstance(source, str | os.PathLike) or source == "":
         raise SettingError(f"read() takes a path, a name or a data frame, not {source!r:.40}. Try CaseBase().")
     path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path.expanduser raises on a name such as "~data.csv"
+    is_name = source == path.name != "demo" and not os.path.lexists(path)
+    if is_name or (path.suffix.lower() in RECIPE_SUFFIXES and os.path.isfile(path)):  # noqa: PTH113 - never raises
+        from cbrtext.cases.recipes import Reading
+        from cbrtext.cases.sources import read_name, read_recipe  # which in turn call this function
+
+        columns: dict[str, Any] = {**roles, "ignore": ignore, "nominal": nominal}
+        given = Reading(**columns, label_separator=label_separator, sheet=sheet, encoding=encoding)
+        return read_name(path.name, given) if is_name else read_recipe(path, given)
     try:
         # A folder called "demo" is more often someone's examples than a corpus; "./demo" reads it.
         if source == "demo" and not path.is_file():
@@ -123,7 +134,7 @@ def _stamp(path: Path | None) -> object:
     """Return what changes when a file does, or when a document joins or leaves a folder."""
     if path is None or not path.exists():
         return None
-    statuses = map(os.stat, sorted(folder for folder, _, _ in os.walk(path)) or [path])
+    statuses = map(os.stat, sorted(folder for folder, _, _ in os.walk(path)) or [str(path)])
     return [(status.st_size, status.st_mtime_ns) for status in statuses]
 
 

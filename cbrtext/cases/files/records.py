@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypeAlias
 
 from cbrtext.errors import SettingError
 
@@ -101,6 +101,7 @@ class SparseColumns(NamedTuple):
 
     names: list[str]
     matrix: "Sparse"
+    are_counts: bool | None = None  # None leaves it to whether the values are whole
 
 
 class Verbatim(NamedTuple):
@@ -108,6 +109,7 @@ class Verbatim(NamedTuple):
 
     head: str
     rows: Sequence[str]
+    row_end: str = ""  # to be written after each row
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,8 @@ class Records:
     schema: Schema | None = None
     sparse: SparseColumns | None = None  # further columns, which the frame does not hold
     verbatim: Verbatim | None = None
+    categorical: Sequence[str] = ()  # columns that a data frame marks as categories
+    original: Any = None  # the data frame, with the types that it had
 
     def type_of(self, name: str) -> ColumnType | None:
         """Return a column's declared type, if the format has any."""
