@@ -29,6 +29,7 @@ class Source:
     columns: Mapping[str, str | list[str]] = field(default_factory=dict)  # role ("text", "label", ...) -> column
     notes: tuple[str, ...] = ()
     term_counts: bool = False  # whether the rows count words, and so are weighted as texts are
+    representation: str | None = None  # the default that a recipe gave
     path: Path | None = field(default=None, compare=False)
     records: Any = field(default=None, repr=False, compare=False)  # call it for the source's records, every column
 
@@ -189,7 +190,13 @@ class CaseBase:
         other.kind, other.data = as_problems(data)
         if len(other) != len(self):
             raise DataError(f"There are {len(self):,} cases but {len(other):,} rows of data.")
-        other.source = replace(self.source, term_counts=False)
+        other.source = replace(self.source, term_counts=False, representation=None)
+        return other
+
+    def with_source(self, source: Source) -> "CaseBase":
+        """Return the same cases with another account of where they came from."""
+        other = self._without()
+        other.source = source
         return other
 
     def _without(self, *cached: str) -> "CaseBase":

@@ -110,6 +110,7 @@ def choose_representation(cases: CaseBase, wanted: Any, options: Mapping[str, An
             )
         )
     known = current_registry().representations
+    is_default, wanted = wanted is None, wanted or cases.source.representation
     calls = [parse_call(text) for text in split_outside_brackets(wanted or "", ">") if text != "as given"]
     takes = known.find(calls[0].name).declared.takes if calls else "vectors"
     if takes == "vectors" and (cases.kind == "text" or (cases.source.term_counts and wanted != "as given")):
@@ -118,6 +119,8 @@ def choose_representation(cases: CaseBase, wanted: Any, options: Mapping[str, An
         raise SettingError(f"The representation {calls[0].name} is for texts, and these cases are not ({cases.kind}).")
     if options and not calls:
         raise SettingError(f"{', '.join(options)} can be set only for texts.")
+    if is_default and calls:  # the user's options outrank a recipe's
+        calls[0] = Call(calls[0].name, {**calls[0].options, **options})
     steps = [_step(call, options if place == 0 else {}) for place, call in enumerate(calls)]
     return Representation(tuple(steps))
 

@@ -75,7 +75,14 @@ def read(
     DataError
         If the source is missing, broken or ambiguous.
     """
-    roles = {"text": text, "label": label, "solution": solution, "id": id, "split": split, "group": group}
+    roles: dict[str, Any] = {
+        "text": text,
+        "label": label,
+        "solution": solution,
+        "id": id,
+        "split": split,
+        "group": group,
+    }
     options = Options.checked(encoding, sheet, label_separator, **roles, ignore=ignore, nominal=nominal)
     if is_frame(source):
         return _cases_of_frame(source, options)
