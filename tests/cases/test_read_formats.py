@@ -84,6 +84,7 @@ SAVED = {
     "typed.parquet": parquet(pl.DataFrame(COLUMNS).cast({"label": pl.Categorical, "Text": pl.Binary})),
     "clean.xlsx": workbook(mail=SHEET),
     "title.xlsx": workbook(mail=[[None, "Mail by hand"], [], *[r for row in SHEET for r in ([None, *row], [])]]),
+    "read-me.xlsx": workbook(about=[["Sorted by hand"]], mail=SHEET),
     "no-header.xlsx": workbook(mail=ROWS),
     "formatted.xlsx": workbook([("B2", "000"), ("B3", "0.0"), ("B5", "000")], mail=NUMBERED),
     "one-file.tgz": packed({"x/one-file.json": json.dumps(OBJECTS), "x/README": "x"}, "gz"),
@@ -243,6 +244,7 @@ def gives_cases_or_our_error(name, content):
 
 
 SAMPLES = SAVED | ARCHIVES | {"a.svm": SVM, "a.dat": SVM, "sets.svm": "1,2 0:1\n2 5:3\n"}
+SAMPLES = {name: content for name, content in SAMPLES.items() if "parquet" not in name}  # each takes a process
 PIECES = st.binary(max_size=3) | st.sampled_from([b":", b" ", b",", b"\n", b"e999", b"#", b"[]", b"null", b"9"])
 
 
@@ -254,6 +256,20 @@ def test_mutated_bytes_give_cases_or_our_error(name, edits):
         start %= len(content)
         content[start : start + overwrite * len(piece)] = piece
     gives_cases_or_our_error(name, content)
+
+
+@settings(max_examples=10, deadline=None)
+@given(st.integers(0, len(SAVED["typed.parquet"]) - 1), st.integers(0, 255))
+def test_mutated_parquet_gives_cases_or_our_error(position, byte):
+    content = bytearray(SAVED["typed.parquet"])
+    content[position] = byte
+    gives_cases_or_our_error("a.parquet", content)
+
+
+def test_polars_aborting_is_our_error(monkeypatch):
+    monkeypatch.setattr("cbrtext.cases.files.columnar._TO_ARROW", "import os; os._exit(134)")
+    with pytest.raises(DataError, match="damaged"):
+        load("a.parquet", SAVED["clean.parquet"])
 
 
 KEYS = st.sampled_from(["text", "label", "id", "data", "columns", "0", "x", ""])

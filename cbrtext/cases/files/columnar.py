@@ -1,13 +1,15 @@
 """Columns whose values have types: Parquet files, data frames and Python lists."""
 
 import io
+import subprocess
+import sys
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from cbrtext.cases.files.content import Content, check_size
+from cbrtext.cases.files.content import Content, check_size, size_limit
 from cbrtext.cases.files.header import column_names
 from cbrtext.cases.files.records import Options, Records
 from cbrtext.cases.labels import is_missing
@@ -16,7 +18,19 @@ from cbrtext.errors import DataError
 __all__ = ["column_of", "frame_records", "read_parquet"]
 
 _DTYPES = {str: pl.String, int: pl.Int64, float: pl.Float64, bool: pl.Boolean}
-_CELL_BYTES = 8
+_TOO_LARGE = 77
+# A damaged Parquet file can make polars abort, so it is decoded in a process of its own.
+_TO_ARROW = """
+import io, sys, polars as pl
+limit, too_large = map(int, sys.argv[1:])
+scan = pl.scan_parquet(io.BytesIO(sys.stdin.buffer.read()))
+if scan.select(pl.len()).collect().item() * len(scan.collect_schema()) * 8 > limit:
+    sys.exit(too_large)
+frame = scan.collect()
+if frame.estimated_size() > limit:
+    sys.exit(too_large)
+sys.stdout.buffer.write(frame.write_ipc(None).getbuffer())
+"""
 
 
 def column_of(values: list[Any]) -> pl.Series:
@@ -30,14 +44,17 @@ def column_of(values: list[Any]) -> pl.Series:
 
 def read_parquet(content: Content, options: Options) -> Records:
     """Return a record for each row."""
+    limit = size_limit()
+    command = [sys.executable, "-P", "-c", _TO_ARROW, str(limit), str(_TOO_LARGE)]
+    child = subprocess.run(command, input=content.data, capture_output=True, check=False)
+    if child.returncode == _TOO_LARGE:
+        check_size(limit + 1)
     try:
-        scan = pl.scan_parquet(io.BytesIO(content.data))
-        check_size(scan.select(pl.len()).collect().item() * len(scan.collect_schema()) * _CELL_BYTES)
-        frame = scan.collect()
-        check_size(int(frame.estimated_size()))
-        return replace(frame_records(frame), name=content.path.stem)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise DataError(f"It is cut short, damaged or not a Parquet file ({error!s:.100}). Fetch it again.") from None
+        if child.returncode == 0:
+            return replace(frame_records(pl.read_ipc(io.BytesIO(child.stdout))), name=content.path.stem)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OverflowError) as error:
+        raise DataError(f"It holds a value that cannot be read ({error!s:.100}). Export it again.") from None
+    raise DataError("It is cut short, damaged or not a Parquet file. Fetch it again.")
 
 
 def frame_records(frame: Any) -> Records:

@@ -19,7 +19,7 @@ import charset_normalizer
 from cbrtext.cases.files.archives import Member
 from cbrtext.errors import DataError, SettingError
 
-__all__ = ["PACKED", "Content", "check_size", "is_clutter", "load"]
+__all__ = ["PACKED", "Content", "check_size", "is_clutter", "load", "size_limit"]
 
 _STREAMS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open, ".tgz": gzip.open}
 PACKED = (*_STREAMS, ".zip", ".tar")
@@ -79,13 +79,20 @@ def is_clutter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.endswith("~") or name in _CLUTTER or PurePath(name).stem in _CLUTTER
 
 
-def check_size(n_bytes: int) -> None:
-    """Refuse content that is past the limit."""
+def size_limit() -> int:
+    """Return the most bytes that a source may hold."""
     limit = os.environ.get("CBRTEXT_MAX_MIB") or str(_DEFAULT_LIMIT_MIB)
     if not limit.isdecimal():
         raise SettingError(f"CBRTEXT_MAX_MIB must be a whole number of MiB, not {limit!r}.")
-    if n_bytes > int(limit) * _MIB:
-        raise DataError(f"It holds more than the limit of {int(limit):,} MiB. Set CBRTEXT_MAX_MIB to raise the limit.")
+    return int(limit) * _MIB
+
+
+def check_size(n_bytes: int) -> None:
+    """Refuse content that is past the limit."""
+    if n_bytes > (limit := size_limit()):
+        raise DataError(
+            f"It holds more than the limit of {limit // _MIB:,} MiB. Set CBRTEXT_MAX_MIB to raise the limit."
+        )
 
 
 def load(path: Path) -> Content | Member:
