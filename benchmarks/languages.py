@@ -8,7 +8,7 @@ from benchmarks.timing import show
 
 LANGUAGES = {"de_10kgnad_test": "german", "zh_online_shopping": "chinese"}
 MOST_TEXTS = 10_000
-WORDS = [{}, {"pairs": False}, {"ngrams": 2}]
+WORDS = [{}, {"pairs": True}, {"ngrams": 2}]
 CHARACTERS = [{"characters": [1, 2]}, {"characters": [3, 5]}]
 
 

@@ -32,7 +32,7 @@ def run():
         for seed in range(3):
             cases = whole.subset(np.random.default_rng(seed).permutation(len(whole))[: QUERIES + max(TRAINING_SIZES)])
             for row, change in enumerate(CHANGES):
-                counts = TermVectors(**BASE | change).prepare(cases.data).matrix
+                counts = TermVectors(**BASE | change).prepare(cases.data)
                 for size in TRAINING_SIZES:
                     scores[row, size].append(100 * accuracy(counts, cases.codes, size, BASE | change))
     print("| Change from the defaults | 50 cases | 200 | 3,000 | Worst corpus at 3,000 |\n|---|---|---|---|---|")

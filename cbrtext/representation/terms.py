@@ -42,7 +42,7 @@ class TermCounts(Transformer):
     characters : pair of int, optional
         In place of words, count the runs of characters within them, from the first length to the second.
     pairs : bool
-        Whether scripts without spaces give pairs of characters as well as single ones.
+        Whether Chinese gives pairs of characters as well as single ones, as other scripts without spaces always do.
     min_df : int
         Keep the terms that occur in at least this many texts.
     max_terms : int, optional
@@ -55,7 +55,7 @@ class TermCounts(Transformer):
     strip: bool | Part | list[Part] = False
     ngrams: Positive = 1
     characters: tuple[Positive, Positive] | None = None
-    pairs: bool = True
+    pairs: bool = False
     min_df: Positive = 1
     max_terms: Positive | None = None
 

@@ -46,11 +46,11 @@ def count_terms(
     stem: Callable[[list[str]], list[str]] | None = None,
     ngrams: int = 1,
     characters: tuple[int, int] | None = None,
-    pairs: bool = True,
+    pairs: bool = False,
 ) -> Counts:
-    """Count lower-case words; scripts without spaces give their characters and character pairs.
+    """Count lower-case words; scripts without spaces give their characters and, but for Chinese, their pairs.
 
-    >>> counts = count_terms(["Café, CAFÉ and tea", "绿茶"], stop_words=["and"])
+    >>> counts = count_terms(["Café, CAFÉ and tea", "绿茶"], stop_words=["and"], pairs=True)
     >>> counts.terms.to_list(), counts.matrix.toarray().tolist()
     (['café', 'tea', '绿', '绿茶', '茶'], [[2.0, 1.0, 0.0, 0.0, 0.0], [0.0, 0.0, 1.0, 1.0, 1.0]])
     """
@@ -58,7 +58,9 @@ def count_terms(
     pieces = pl.Series([chunks.distinct]).str.split(" ")[0][:-1]
     words = _words(pieces)
     if not characters:
-        words = _split_runs(words, pairs=pairs and ngrams == 1)  # runs of two words are the pairs already
+        # A Chinese character has a meaning, where kana or Thai letters have only a sound. Word n-grams pair them all.
+        paired = pl.lit(pairs) | pl.col("word").str.contains(r"\P{Han}")
+        words = _split_runs(words, paired & (ngrams == 1))
     if len(stop_words):
         dropped = _normal(pl.Series(stop_words)).str.extract_all(r"[^'\u2019]+").explode()  # texts are cut there too
         words = words.filter(~pl.col("word").is_in(dropped.implode()))
@@ -104,14 +106,16 @@ def _words(pieces: pl.Series) -> pl.DataFrame:
     return pl.concat([frame.filter(plain), split]).sort("piece", maintain_order=True)
 
 
-def _split_runs(words: pl.DataFrame, *, pairs: bool) -> pl.DataFrame:
-    """Replace each run of an unsegmented script by its characters, and perhaps their pairs."""
+def _split_runs(words: pl.DataFrame, paired: pl.Expr) -> pl.DataFrame:
+    """Replace each run of an unsegmented script by its characters, and by their pairs too if it is ``paired``."""
     word, at = pl.col("word"), pl.col("at")
     run = word.str.contains(f"^{_UNSEGMENTED}")
     if not words.select(run.any()).item():
         return words
     # Even steps are the characters, and odd ones the pairs between them.
-    steps = pl.int_ranges(0, pl.when("run").then(2 * word.str.len_chars() - 1).otherwise(1), 1 if pairs else 2)
+    steps = pl.int_ranges(
+        0, pl.when("run").then(2 * word.str.len_chars() - 1).otherwise(1), pl.when(paired).then(1).otherwise(2)
+    )
     parts = words.lazy().with_columns(run=run).with_columns(at=steps).explode("at")
     part = pl.when("run").then(word.str.slice(at // 2, 1 + at % 2)).otherwise(word)
     return parts.select("piece", part).collect(engine="streaming")

@@ -142,8 +142,8 @@ def test_refusals(transformer, data, message):
         ("IŞIK ışık İzmir I\u0307ZMİR", {"language": "tr"}, "ışık izmir"),
         ("Onların evi", {"language": "tr", "stop_words": True}, "evi"),
         ("qu'il pleut", {"language": "fr", "stop_words": True}, "pleut"),
-        ("绿的茶", {"language": "zh", "stop_words": True, "stem": True}, "绿 茶 绿的 的茶"),
-        ("绿茶 tea", {"pairs": False}, "绿 茶 tea"),
+        ("绿的茶", {"language": "zh", "stop_words": True, "pairs": True}, "绿 茶 绿的 的茶"),
+        ("绿茶 tea", {"pairs": True}, "绿 茶 绿茶 tea"),
     ],
 )
 def test_languages(text, options, terms):
