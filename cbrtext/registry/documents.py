@@ -93,7 +93,7 @@ def _explain(message: str, schema: type[Any]) -> str:
     definitions = msgspec.json.schema(schema).get("$defs", {}).values()
     fields = {name: field for definition in definitions for name, field in definition.get("properties", {}).items()}
     if unknown := re.search(r"unknown field `(.*)`", problem):
-        return f"{where}: unknown key {unknown[1]!r}.{did_you_mean(unknown[1], fields)}"
+        return f"{where}: unknown key {unknown[1]!r}.{did_you_mean(unknown[1], fields.keys() - {unknown[1]})}"
     if invalid := re.search(r"Invalid enum value '?(.*?)'?$", problem):
         field = fields.get(re.sub(r"\[\d+\]", "", where).replace(", ", ".").rpartition(".")[2], {})
         allowed = [str(value) for value in field.get("items", field).get("enum", [])]

@@ -24,6 +24,7 @@ class Declaration(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True)
     options: dict[str, Any] = {}
     aliases: tuple[str, ...] = ()
     source: str = ""
+    differs: str = ""  # where it departs from its source or from other libraries
 
 
 class MeasureDeclaration(Declaration, frozen=True, kw_only=True):
@@ -37,7 +38,6 @@ class MeasureDeclaration(Declaration, frozen=True, kw_only=True):
     chance: Reference | None = None  # a function of the graph: the value to expect from random labels
     queries: bool = False  # whether it can score outside queries
     chosen_by: Literal["default", "group", "name"] = "group"
-    differs: str = ""  # where it departs from its source or from other libraries
 
     def __post_init__(self) -> None:
         if not self.bounds[0] < self.bounds[1]:
