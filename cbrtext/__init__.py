@@ -22,7 +22,7 @@ if TYPE_CHECKING:
         nearest_friends,
         spanning_tree,
     )
-    from cbrtext.maintenance import competence_model
+    from cbrtext.maintenance import Edit, Maintenance, Survivors, competence_model, maintain
     from cbrtext.measures import FeatureView, Form, Measurement, Profile, feature_view, measure, pairwise_svms, profile
     from cbrtext.reporting import side_by_side, write_graphml
 
@@ -33,9 +33,11 @@ __all__ = [
     "CaseGraph",
     "CbrtextError",
     "DataError",
+    "Edit",
     "FeatureTable",
     "FeatureView",
     "Form",
+    "Maintenance",
     "ManifestError",
     "Measurement",
     "PluginError",
@@ -43,12 +45,14 @@ __all__ = [
     "QueryGraph",
     "SettingError",
     "Space",
+    "Survivors",
     "Undefined",
     "build_graph",
     "check_plugin",
     "competence_model",
     "feature_view",
     "local_set_sizes",
+    "maintain",
     "make_space",
     "measure",
     "nearest_enemies",

@@ -4,11 +4,18 @@ from cbrtext.registry.calls import Call, check_options, parse_call, split_outsid
 from cbrtext.registry.discovery import Location, folder_location
 from cbrtext.registry.documents import load_document
 from cbrtext.registry.entries import Entry, Plugins, Registry, current_registry, using_plugins
-from cbrtext.registry.manifest import Declaration, Manifest, MeasureDeclaration, RepresentationDeclaration
+from cbrtext.registry.manifest import (
+    Declaration,
+    EditorDeclaration,
+    Manifest,
+    MeasureDeclaration,
+    RepresentationDeclaration,
+)
 
 __all__ = [
     "Call",
     "Declaration",
+    "EditorDeclaration",
     "Entry",
     "Location",
     "Manifest",

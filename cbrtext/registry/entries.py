@@ -14,7 +14,14 @@ from cbrtext.errors import ManifestError, SettingError, did_you_mean
 from cbrtext.registry.calls import check_options
 from cbrtext.registry.discovery import Location, find_manifests, folder_location
 from cbrtext.registry.documents import load_document
-from cbrtext.registry.manifest import Declaration, Kind, Manifest, MeasureDeclaration, RepresentationDeclaration
+from cbrtext.registry.manifest import (
+    Declaration,
+    EditorDeclaration,
+    Kind,
+    Manifest,
+    MeasureDeclaration,
+    RepresentationDeclaration,
+)
 
 __all__ = ["Entries", "Entry", "Plugins", "Registry", "current_registry", "using_plugins"]
 
@@ -94,7 +101,7 @@ class Registry:
         self.measures = Entries[MeasureDeclaration]("measure", self.problems)
         self.representations = Entries[RepresentationDeclaration]("representation", self.problems)
         self.classifiers = Entries[Declaration]("classifier", self.problems)
-        self.editors = Entries[Declaration]("editor", self.problems)
+        self.editors = Entries[EditorDeclaration]("editor", self.problems)
         for location in found:
             if isinstance(location, ManifestError):
                 self.problems.append(location)

@@ -5,7 +5,15 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 from msgspec import Meta, Struct
 
-__all__ = ["Declaration", "Kind", "Manifest", "MeasureDeclaration", "Need", "RepresentationDeclaration"]
+__all__ = [
+    "Declaration",
+    "EditorDeclaration",
+    "Kind",
+    "Manifest",
+    "MeasureDeclaration",
+    "Need",
+    "RepresentationDeclaration",
+]
 
 Kind: TypeAlias = Literal["measures", "representations", "classifiers", "editors"]
 Need: TypeAlias = Literal["features", "graph", "labels", "solutions"]
@@ -58,6 +66,18 @@ class RepresentationDeclaration(Declaration, frozen=True, kw_only=True):
     gives: Literal["terms", "vectors"] = "vectors"  # the vocabulary measures read the last step that gives terms
 
 
+class EditorDeclaration(Declaration, frozen=True, kw_only=True):
+    """An editor: a function of the graph, or an ``algorithm`` made of other editors."""
+
+    function: Reference = ""
+    algorithm: str = ""
+    k: Positive = 3
+
+    def __post_init__(self) -> None:
+        if bool(self.function) == bool(self.algorithm):
+            raise ValueError("an editor has either a function or an algorithm")
+
+
 class Manifest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A whole ``plugin.yaml``."""
 
@@ -67,4 +87,4 @@ class Manifest(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     measures: tuple[MeasureDeclaration, ...] = ()
     representations: tuple[RepresentationDeclaration, ...] = ()
     classifiers: tuple[Declaration, ...] = ()
-    editors: tuple[Declaration, ...] = ()
+    editors: tuple[EditorDeclaration, ...] = ()

@@ -1,0 +1,122 @@
+"""The result of `maintain`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from cbrtext.arrays import Ints, read_only
+from cbrtext.cases import CaseBase
+from cbrtext.classification.scores import Scores
+from cbrtext.display import Result, Table
+from cbrtext.maintenance.trials import Trial
+
+__all__ = ["Maintenance"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Maintenance(Result):
+    """An edit and its cost. Its tables are ``"summary"``, ``"classes"``, ``"removed"`` and ``"curve"``.
+
+    Attributes
+    ----------
+    kept : ndarray
+        The row positions of the survivors, ascending.
+    reasons : mapping
+        Row position -> why the case was removed.
+    before, after : Scores or None
+        The accuracy and macro-F1 of the kNN vote, on ``n_tested`` cases that took no part in the editing: the same
+        algorithm was run on each training set.
+    curve : tuple of Trial
+        What ``"auto"`` found at each size that it tried.
+    """
+
+    original: CaseBase
+    kept: Ints
+    reasons: Mapping[int, str]
+    settings: Mapping[str, Any]
+    before: Scores | None
+    trial: Trial | None
+    n_tested: int
+    curve: tuple[Trial, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def after(self) -> Scores | None:
+        """The held-out scores of the edited case base."""
+        return self.trial.scores if self.trial else None
+
+    @cached_property
+    def removed(self) -> Ints:
+        """The row positions of the other cases, ascending."""
+        return read_only(np.setdiff1d(np.arange(len(self.original)), self.kept))
+
+    @cached_property
+    def cases(self) -> CaseBase:
+        """The survivors."""
+        return self.original.subset(self.kept)
+
+    @property
+    def deleted(self) -> float:
+        """The share of the cases that were removed."""
+        return len(self.removed) / len(self.original)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the result as plain data."""
+        return {
+            **self.original.summary(),
+            "settings": dict(self.settings),
+            "n_kept": len(self.kept),
+            "deleted": self.deleted,
+            "classes_kept": {str(name): size for name, size in self.cases.classes.items()},
+            "before": self.before and self.before._asdict(),
+            "after": self.after and self.after._asdict(),
+            "n_tested": self.n_tested,
+            "notes": list(self.notes),
+            "kept": self.kept.tolist(),
+        }
+
+    def title(self) -> str:
+        """Return a line that says what was done."""
+        return f"{self.original.describe()}; {self.settings['algorithm']} deletes {self.deleted:.0%}"
+
+    def _summary_table(self) -> Table:
+        scores = [list(side or (None, None)) for side in (self.before, self.after)]
+        columns = {
+            "figure": ["cases", "accuracy", "macro-F1"],
+            "before": [len(self.original), *scores[0]],
+            "after": [len(self.kept), *scores[1]],
+        }
+        how = [
+            f"Scores are those of {self.settings['k']}-NN on {self.n_tested:,} held-out cases. "
+            f"The standard error of the change in accuracy is {trial.error:.3f}."
+            for trial in filter(None, [self.trial])
+        ]
+        return Table(columns, title=self.title(), notes=[*how, *self.notes])
+
+    def _classes_table(self) -> Table:
+        before, after = self.original.classes, self.cases.classes
+        return Table(
+            {"class": list(before), "before": list(before.values()), "after": [after[name] for name in before]}
+        )
+
+    def _removed_table(self) -> Table:
+        rows, labels = self.removed, self.original.labels
+        columns: dict[str, Any] = {
+            "id": self.original.ids[rows],
+            "row": rows,
+            "label": [] if labels is None else labels[rows],
+        }
+        return Table(columns | {"reason": [self.reasons[row] for row in rows.tolist()]}, title=self.title())
+
+    def _curve_table(self) -> Table:
+        rows = [(trial.deleted, *trial.scores, trial.error) for trial in self.curve]
+        names = ("deleted", "accuracy", "macro_f1", "error")
+        return Table({name: [row[at] for row in rows] for at, name in enumerate(names)}, title=self.title())
+
+    _tables = MappingProxyType(
+        {"summary": _summary_table, "classes": _classes_table, "removed": _removed_table, "curve": _curve_table}
+    )

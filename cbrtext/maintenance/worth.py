@@ -1,0 +1,150 @@
+"""Our own editor: delete first the cases whose loss costs the others' soft votes least.
+
+Every case, deleted or not, stands in for a future query. Its nearest survivors vote with weights that fall off
+exponentially, on a scale set by how quickly their similarities fall, so that one rule serves texts and tables. The
+chance of a right answer is the query's own class's share of the squared class totals. A survivor's *worth* is how far
+the sum of those chances would fall without it: below 0 if it misleads, and near 0 if others do its work.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta
+
+from cbrtext.arrays import Floats, Ints, Mask, spans
+from cbrtext.compiling import kernel
+from cbrtext.graph import CaseGraph
+from cbrtext.maintenance.editing import Edit
+from cbrtext.maintenance.survivors import Survivors
+from cbrtext.parallel import in_threads
+from cbrtext.progress import track
+
+__all__ = ["deletions", "reasons_for", "worth"]
+
+VOTERS = 40
+SCALE_RANK = 30  # the scale is a share of the fall in similarity from the third neighbour to this one
+SCALE_SHARE = 0.35
+MOST_LEAD = 3.0  # in scales over the third neighbour: a near-duplicate has one vote of three, however near
+OWN_SHARE = 0.2  # a survivor would also serve queries like itself, which no other case stands in for
+SMALL_CLASS_POWER = 0.15  # a query counts its class's size to minus this power
+STEP = 0.04  # the share of the survivors that goes before worth is computed anew
+_PART = 4096
+
+
+def worth(graph: CaseGraph, *, delete: Annotated[float, Meta(ge=0, le=1)] = 0.5) -> Edit:
+    """Delete a share of the cases, the least worthy first."""
+    rows, values = deletions(graph, int(delete * len(graph)))
+    return Edit(~np.isin(np.arange(len(graph)), rows), reasons_for(rows, values))
+
+
+def reasons_for(rows: Ints, values: Floats) -> dict[int, str]:
+    """Say why each case goes, from its worth when it went."""
+    harmful, idle = "it misleads more votes than it helps", "other cases do its work"
+    return {
+        row: f"{harmful if value < 0 else idle} (worth {value:.2g})"
+        for row, value in zip(rows.tolist(), values.tolist(), strict=True)
+    }
+
+
+def deletions(graph: CaseGraph, count: int) -> tuple[Ints, Floats]:
+    """Return the first cases to delete, in order, and their worth then; fewer if only one of each class is left.
+
+    The order is the same whatever the count, and is computed once for a graph.
+    """
+    source, rows, values = graph.with_k(1).cached(_started)
+    rounds = math.ceil(math.log(max(1, len(graph) - count) / max(1, len(graph) - len(rows))) / math.log(1 - STEP))
+    for going, worths in track(source, "Editing", rounds) if len(rows) < count else ():
+        rows += going.tolist()
+        values += worths.tolist()
+        if len(rows) >= count:
+            break
+    return np.array(rows[:count], dtype=np.int64), np.array(values[:count])
+
+
+def _started(graph: CaseGraph) -> tuple["_Rounds", list[int], list[float]]:
+    return _Rounds(graph), [], []
+
+
+class _Rounds(Iterator[tuple[Ints, Floats]]):
+    """Each round's deletions. Unlike a generator, it outlives a loop that stops early."""
+
+    def __init__(self, graph: CaseGraph) -> None:
+        self._order, self._codes, self._left = graph.order, graph.codes.copy(), np.bincount(graph.codes)
+        self._survivors = Survivors(graph, VOTERS, depth=2 * VOTERS)
+        self._importance = (self._left[self._codes] / self._left.mean()) ** -SMALL_CLASS_POWER
+
+    def __next__(self) -> tuple[Ints, Floats]:
+        order, alive = self._order, self._survivors.alive
+        neighbours, similarities = self._survivors.neighbours(order)
+        values = _worths(order, neighbours, similarities, self._codes, self._importance, alive)
+        ascending = order[alive[order]][np.argsort(values[order[alive[order]]], kind="stable")]
+        going = _choose(ascending, neighbours[np.argsort(order), 0], self._codes, self._left)
+        if not len(going):
+            raise StopIteration
+        self._survivors.remove(going)
+        return going, values[going]
+
+
+def _worths(
+    queries: Ints, neighbours: Ints, similarities: Floats, codes: Ints, importance: Floats, alive: Mask
+) -> Floats:
+    def add_up(part: slice) -> Floats:
+        values, totals = np.zeros(len(codes)), np.zeros(codes.max() + 1)
+        _add_worth(queries[part].copy(), neighbours[part], similarities[part], codes, importance, alive, totals, values)
+        return values
+
+    # Parts of a fixed size, added in order, give the same sums on any number of threads.
+    parts = in_threads(add_up, spans(len(queries), max(_PART, len(queries) // 32)), "Weighing cases")
+    return sum(parts, np.zeros(len(codes))).round(12)
+
+
+def _choose(ascending: Ints, nearest: Ints, codes: Ints, left: Ints) -> Ints:
+    """Take the least worthy, but not a class's last case, nor one whose nearest survivor has just gone."""
+    going: dict[int, None] = {}
+    for case in ascending.tolist():
+        if left[codes[case]] > 1 and nearest[case] not in going:
+            going[case] = None
+            left[codes[case]] -= 1
+            if len(going) >= STEP * len(ascending):
+                break
+    return np.array(list(going), dtype=np.int64)
+
+
+@kernel()
+def _add_worth(
+    queries: Ints,
+    neighbours: Ints,
+    weights: Floats,
+    codes: Ints,
+    importance: Floats,
+    alive: Mask,
+    totals: Floats,
+    values: Floats,
+) -> None:
+    """Add what each voter is worth to these queries; ``weights`` come in as similarities, and are overwritten."""
+    for row in range(len(queries)):
+        query, voters, votes = queries[row], neighbours[row], weights[row]
+        count = len(voters)
+        while count and voters[count - 1] < 0:
+            count -= 1
+        third = votes[max(0, min(2, count - 1))]
+        scale = SCALE_SHARE * (third - votes[SCALE_RANK - 1]) + 1e-6 * third
+        squares = 1e-9
+        for rank in range(count):
+            votes[rank] = np.exp(min((votes[rank] - third) / scale, MOST_LEAD))
+            squares += votes[rank] * (2 * totals[codes[voters[rank]]] + votes[rank])
+            totals[codes[voters[rank]]] += votes[rank]
+        own = totals[codes[query]]
+        chance = own * own / squares
+        for rank in range(count):
+            code = codes[voters[rank]]
+            loss = votes[rank] * (2 * totals[code] - votes[rank])
+            right = own * own - (loss if code == codes[query] else 0.0)
+            values[voters[rank]] += importance[query] * (chance - max(right, 0.0) / max(squares - loss, 1e-9))
+        if alive[query]:
+            gain = votes[0] * (2 * own + votes[0]) if count else 1.0
+            values[query] += OWN_SHARE * importance[query] * ((own * own + gain) / (squares + gain) - chance)
+        for rank in range(count):
+            totals[codes[voters[rank]]] = 0.0
