@@ -14,6 +14,7 @@ NAMES = [
     "whole_profile",
     "complexity",
     "sampling",
+    "auto_editing",
     "text_defaults",
     "vectorising",
     "languages",

@@ -87,6 +87,7 @@ class TermCounts(Transformer):
         columns = np.flatnonzero(frequencies >= self.min_df)
         self.columns_: Ints = columns[best_columns(frequencies[columns], self.max_terms)] if self.max_terms else columns
         self.n_counted_ = matrix.shape[1]
+        self.counted_terms_ = terms
         self.terms_ = None if terms is None else terms.gather(self.columns_)
         self._learn(matrix, frequencies[self.columns_])
         return self._vectors(matrix if len(self.columns_) == matrix.shape[1] else matrix[:, self.columns_], matrix)
@@ -95,8 +96,8 @@ class TermCounts(Transformer):
         """Return the vectors of other texts; terms outside the vocabulary are left out."""
         self.check_fitted()
         matrix, terms = self._counted(data)
-        if terms is None or self.terms_ is None:
-            if terms is not None or matrix.shape[1] != self.n_counted_:
+        if terms is None or self.terms_ is None or terms is self.counted_terms_:  # the last: rows of the same count
+            if (terms is not None and self.terms_ is None) or matrix.shape[1] != self.n_counted_:
                 raise DataError(f"The queries must be counts of the same {self.n_counted_:,} terms as the cases.")
             return self._vectors(matrix[:, self.columns_], matrix)
         known = terms.is_in(self.terms_.implode())
