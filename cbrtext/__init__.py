@@ -23,7 +23,18 @@ if TYPE_CHECKING:
         spanning_tree,
     )
     from cbrtext.maintenance import Edit, Maintenance, Survivors, competence_model, maintain
-    from cbrtext.measures import FeatureView, Form, Measurement, Profile, feature_view, measure, pairwise_svms, profile
+    from cbrtext.measures import (
+        FeatureView,
+        Form,
+        Measurement,
+        Profile,
+        case_complexity,
+        feature_view,
+        friends_and_enemies,
+        measure,
+        pairwise_svms,
+        profile,
+    )
     from cbrtext.reporting import side_by_side, write_graphml
 
 __version__ = "0.1.0"
@@ -48,9 +59,11 @@ __all__ = [
     "Survivors",
     "Undefined",
     "build_graph",
+    "case_complexity",
     "check_plugin",
     "competence_model",
     "feature_view",
+    "friends_and_enemies",
     "local_set_sizes",
     "maintain",
     "make_space",

@@ -4,7 +4,16 @@ import math
 
 import numpy as np
 
-from cbrtext import CaseGraph, Measurement, Undefined, nearest_enemies, nearest_friends, spanning_tree, vote
+from cbrtext import (
+    CaseGraph,
+    Measurement,
+    Undefined,
+    case_complexity,
+    nearest_enemies,
+    nearest_friends,
+    spanning_tree,
+    vote,
+)
 from cbrtext.arrays import Floats
 
 
@@ -53,12 +62,8 @@ def n5(graph: CaseGraph) -> Measurement:
 
 
 def profile(graph: CaseGraph) -> Floats:
-    """Return each case's complexity: 1 less the mean, for j from 1 to k, of the share of friends in its j nearest.
-
-    A case with fewer than j neighbours takes the share among those that it has; with none it is undefined.
-    """
-    shares = graph.agreement.cumsum(axis=1) / graph.valid.cumsum(axis=1).clip(min=1)
-    return np.where(graph.valid.any(axis=1), 1 - shares.mean(axis=1), np.nan)
+    """Return each case's `cbrtext.case_complexity`."""
+    return case_complexity(graph)
 
 
 def weighted_profile(graph: CaseGraph) -> Floats:

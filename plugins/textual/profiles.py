@@ -4,10 +4,8 @@ import math
 
 import numpy as np
 
-from cbrtext import CaseGraph, Measurement, Undefined, measure
-from cbrtext.arrays import Floats, Ints, ratio
-
-_NEAREST = 3
+from cbrtext import CaseGraph, Measurement, Undefined, friends_and_enemies, measure
+from cbrtext.arrays import Floats
 
 
 def error(graph: CaseGraph) -> Floats:
@@ -32,25 +30,12 @@ def friend_enemy(graph: CaseGraph) -> Measurement:
 
     A case's ratio is infinite for x/0, 1 for 0/0 and undefined without a friend. The whole figure is a ratio of sums.
     """
-    sizes = np.bincount(graph.codes)[graph.codes]
-    befriended = sizes > 1
+    distances = friends_and_enemies(graph)
+    befriended = ~np.isnan(distances.to_friends)
     if not befriended.any():
         raise Undefined("no class has two cases")
-    to_friends = np.zeros((len(graph), _NEAREST))
-    for code in np.unique(graph.codes[befriended]):
-        members = np.flatnonzero(graph.codes == code)
-        to_friends[members] = graph.space.subset(members).nearest(_NEAREST, dissimilar=True).distances
-    friends = _mean_of_first(to_friends, sizes - 1)
-    to_enemies = graph.space.nearest(_NEAREST, groups=graph.codes, dissimilar=True).distances
-    enemies = _mean_of_first(to_enemies, len(graph) - sizes)
-    if not (across := math.fsum(enemies[befriended])):
+    if not (across := math.fsum(distances.to_enemies[befriended])):
         raise Undefined("the nearest enemies are all at distance 0")
-    ratios = np.where(befriended & (enemies == 0), np.where(friends > 0, np.inf, 1), ratio(friends, enemies))
     alone = np.count_nonzero(~befriended)
     notes = f"without {alone:,} cases alone in their class" if alone else ""
-    return Measurement(math.fsum(friends[befriended]) / across, ratios, notes)
-
-
-def _mean_of_first(distances: Floats, counts: Ints) -> Floats:
-    exists = np.arange(_NEAREST) < counts[:, None]
-    return ratio(np.where(exists, distances, 0).sum(axis=1), exists.sum(axis=1))
+    return Measurement(math.fsum(distances.to_friends[befriended]) / across, distances.ratios, notes)
