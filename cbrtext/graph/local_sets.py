@@ -4,6 +4,8 @@ These read the graph's own lists where they reach far enough, and search the spa
 ``graph.cached`` to share the work.
 """
 
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +13,15 @@ import numpy as np
 from cbrtext.arrays import Floats, Ints, Mask, read_only
 from cbrtext.graph.casegraph import CaseGraph
 
-__all__ = ["Nearest", "local_set_sizes", "nearest_enemies", "nearest_friends"]
+__all__ = [
+    "Nearest",
+    "count_local_sets",
+    "enemies_among",
+    "local_set_blocks",
+    "local_set_sizes",
+    "nearest_enemies",
+    "nearest_friends",
+]
 
 
 class Nearest(NamedTuple):
@@ -48,20 +58,49 @@ def nearest_friends(graph: CaseGraph) -> Nearest:
 
 def local_set_sizes(graph: CaseGraph) -> Ints:
     """Return the size of each case's local set: itself, and the cases strictly nearer than its nearest enemy."""
-    radii = np.nan_to_num(graph.cached(nearest_enemies).distances, nan=np.inf)
-    inside = graph.valid & (graph.distances < radii[:, None])
-    sizes: Ints = 1 + inside.sum(axis=1)
+    everyone = np.ones(len(graph), dtype=np.bool_)
+    return read_only(count_local_sets(graph, graph.cached(nearest_enemies), everyone)[0])
+
+
+def enemies_among(graph: CaseGraph, earlier: Nearest, alive: Mask) -> Nearest:
+    """Return the survivors' nearest surviving enemies, searching only for those whose earlier one has gone."""
+    found = Nearest(earlier.positions.copy(), earlier.distances.copy())
+    stale = np.flatnonzero(alive & (found.positions >= 0) & ~alive[found.positions])
+    enemies = graph.space.nearest(1, stale, among=np.flatnonzero(alive), groups=graph.codes, dissimilar=True)
+    found.positions[stale], found.distances[stale] = enemies.positions[:, 0], enemies.distances[:, 0]
+    if len(np.unique(graph.codes[alive])) < 2:
+        found.distances[:] = np.nan
+    return found
+
+
+def count_local_sets(graph: CaseGraph, enemies: Nearest, alive: Mask) -> tuple[Ints, Ints]:
+    """Return the size of each survivor's local set, and the number of sets that hold it; both count its own."""
+    within = ~(graph.distances >= enemies.distances[:, None])  # with no enemy, everything is
     # Padding lies at distance 1, and a negative cosine can put the enemy beyond that.
-    rest = np.flatnonzero((graph.distances < radii[:, None]).all(axis=1))
+    unlisted = within.all(axis=1)
+    inside = within & graph.valid & alive[graph.neighbours] & (alive & ~unlisted)[:, None]
+    sizes, holders = alive + inside.sum(axis=1), alive + np.bincount(graph.neighbours[inside], minlength=len(graph))
+    for cases, friends, held in local_set_blocks(graph, enemies, alive, np.flatnonzero(alive & unlisted)):
+        sizes[cases] += held.sum(axis=1)
+        holders[friends] += held.sum(axis=0)
+    return sizes, holders
 
-    def count(rows: slice, distances: Floats) -> None:
-        cases = rest[rows]
-        distances[np.arange(len(cases)), cases] = np.inf
-        sizes[cases] = 1 + np.count_nonzero(distances < radii[cases, None], axis=1)
 
-    if len(rest):
-        list(graph.space.map_blocks(count, rest))
-    return read_only(sizes)
+def local_set_blocks(graph: CaseGraph, enemies: Nearest, alive: Mask, rows: Ints) -> Iterator[tuple[Ints, Ints, Mask]]:
+    """Yield a few of the rows, the survivors of their class, and which others of those each row's local set holds.
+
+    A local set holds only friends, so classes are compared one at a time. Within each, the rows keep their order.
+    """
+
+    def compare(cases: Ints, friends: Ints, part: slice, distances: Floats) -> tuple[Ints, Ints, Mask]:
+        within = ~(distances >= enemies.distances[cases[part], None])
+        return cases[part], friends, within & (cases[part, None] != friends)
+
+    for code in np.unique(graph.codes[rows]):
+        cases, friends = rows[graph.codes[rows] == code], np.flatnonzero(alive & (graph.codes == code))
+        if len(friends) > 1:
+            places = np.searchsorted(friends, cases)
+            yield from graph.space.subset(friends).map_blocks(partial(compare, cases, friends), places)
 
 
 def _first_listed(graph: CaseGraph, wanted: Mask) -> tuple[Nearest, Ints]:

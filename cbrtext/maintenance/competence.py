@@ -8,8 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from cbrtext.arrays import Floats, Ints, Mask, Sparse
-from cbrtext.classification import vote
-from cbrtext.graph import CaseGraph
+from cbrtext.classification.voting import VOTE_K, vote
+from cbrtext.errors import DataError
+from cbrtext.graph import CaseGraph, as_graph
 
 __all__ = ["CompetenceModel", "competence_model"]
 
@@ -83,6 +84,21 @@ class CompetenceModel:
         return sparse.csr_array(entries, shape=(len(self.graph),) * 2)
 
 
-def competence_model(graph: CaseGraph) -> CompetenceModel:
-    """Return the competence model of a graph of labelled cases, under its own k."""
-    return CompetenceModel(graph)
+def competence_model(cases: Any, k: int = VOTE_K, **comparing: Any) -> CompetenceModel:
+    """Return the competence model of labelled cases, or of their graph, under a vote of k neighbours.
+
+    The other options are those of `build_graph` that say how cases compare.
+
+    >>> from cbrtext import CaseBase
+    >>> competence_model(CaseBase([[0], [1], [8], [9]], list("aabb")), k=1).relative_coverage.tolist()
+    [1.0, 1.0, 1.0, 1.0]
+    """
+    graph = as_graph(cases, **comparing)
+    if graph.labels is None or graph.cases.label_kind != "single":
+        raise DataError("The competence model needs a single label for each case. Give the cases one.")
+    if unlabelled := int((~graph.cases.labelled).sum()):
+        raise DataError(
+            f"The competence model needs a label for each case, but {unlabelled:,} of {len(graph):,} have none. "
+            "Leave them out with cases.subset(cases.labelled)."
+        )
+    return CompetenceModel(graph.with_k(k))

@@ -15,7 +15,7 @@ def competence(graph: CaseGraph) -> float:
 
     A group's density is the mean similarity of its pairs, and 1 if it is a single case.
     """
-    groups = competence_model(graph).groups
+    groups = competence_model(graph, max(1, graph.k)).groups
     members = np.split(graph.order[np.argsort(groups[graph.order], kind="stable")], np.cumsum(np.bincount(groups))[:-1])
     sizes = np.array([len(rows) for rows in members])
     spread = [len(rows) * (1 - _density(graph, rows)) for rows in members if len(rows) > _MOST_BY_PAIRS]
