@@ -15,6 +15,7 @@ NAMES = [
     "complexity",
     "sampling",
     "auto_editing",
+    "label_noise",
     "text_defaults",
     "vectorising",
     "languages",

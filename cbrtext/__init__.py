@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from cbrtext.errors import CbrtextError, DataError, ManifestError, PluginError, SettingError, Undefined
 
 if TYPE_CHECKING:
-    from cbrtext.cases import CaseBase, FeatureTable, read
+    from cbrtext.cases import CaseBase, FeatureTable, read, write
     from cbrtext.checks import check_plugin
     from cbrtext.classification import vote
     from cbrtext.display import show_progress
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
         nearest_friends,
         spanning_tree,
     )
-    from cbrtext.maintenance import Edit, Maintenance, Survivors, competence_model, maintain
+    from cbrtext.maintenance import Audit, Edit, Maintenance, Survivors, audit, competence_model, maintain
     from cbrtext.measures import (
         FeatureView,
         Form,
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Audit",
     "Batched",
     "CaseBase",
     "CaseGraph",
@@ -58,6 +59,7 @@ __all__ = [
     "Space",
     "Survivors",
     "Undefined",
+    "audit",
     "build_graph",
     "case_complexity",
     "check_plugin",
@@ -77,6 +79,7 @@ __all__ = [
     "side_by_side",
     "spanning_tree",
     "vote",
+    "write",
     "write_graphml",
 ]
 
