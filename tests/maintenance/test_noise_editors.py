@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
-from slow_noise_editors import Slow
 
 import reference
 from cbrtext import CaseBase, SettingError, Survivors, build_graph, maintain
 from cbrtext.maintenance import drop3, noise, profiles
+from reference_noise import Slow
 from strategies import labelled_counts, labelled_rows, topic_texts
 
 EDITORS = {
@@ -49,10 +49,10 @@ def test_tables_equal_the_slow_reference(drawn, k):
 
 @pytest.mark.parametrize("name", ["renn", "bbnr", "drop3", "complexity", "ter"])
 def test_lists_that_run_out_are_refilled(name, monkeypatch):
-    # Two clean classes, and between them a patch of random labels, which is deleted almost whole.
+    # Two clean classes, and between them a patch of random labels, most of which is deleted.
     rng = np.random.default_rng(0)
     points = np.vstack([rng.integers(0, 20, (80, 2)) + offset for offset in (0, 25, 50)])
-    labels = [0] * 80 + rng.integers(0, 40, 80).tolist() + [1] * 80
+    labels = [0] * 80 + rng.integers(0, 5, 80).tolist() + [1] * 80
     rows, k, refills, refill = points.tolist(), 10 if name == "complexity" else 3, [], Survivors._refill
     monkeypatch.setattr(Survivors, "_refill", lambda self: refills.append(refill(self)))
     start = Survivors.__init__
