@@ -7,7 +7,7 @@ import numpy as np
 from cbrtext.arrays import Floats, Ints
 from cbrtext.classification.voting import count_votes, largest_class
 from cbrtext.graph import CaseGraph
-from cbrtext.maintenance.competence import competence_model
+from cbrtext.maintenance.competence import CompetenceModel
 from cbrtext.maintenance.editing import Edit
 from cbrtext.maintenance.survivors import Survivors
 
@@ -58,7 +58,7 @@ def bbnr(graph: CaseGraph) -> Edit:
 
     A case stays if any other that it solved in the whole set would be misclassified without it.
     """
-    survivors, model, reasons = Survivors(graph), competence_model(graph), dict[int, str]()
+    survivors, model, reasons = Survivors(graph), CompetenceModel(graph), dict[int, str]()
     blame, coverage = np.diff(model.liability.indptr), model.coverage
     visits = graph.order[np.argsort(-blame[graph.order], kind="stable")]
     for case in visits[: np.count_nonzero(blame)].tolist():
