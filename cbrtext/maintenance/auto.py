@@ -12,7 +12,6 @@ from cbrtext.maintenance.worth import deletions
 __all__ = ["after_deleting", "most_deletion"]
 
 SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95)
-MARGIN = 0.5  # in standard errors: the best of many noisy trials looks better than it is
 _HOPELESS = 0.02  # a loss this far past the tolerance does not come back
 
 
@@ -34,6 +33,7 @@ def most_deletion(trials: Trials, tolerance: float) -> tuple[float, dict[float, 
     losses = np.subtract(trials.before, [trial.scores for trial in curve.values()])
     padded = np.pad(losses, ((1, 1), (0, 0)), mode="edge")
     losses = np.maximum(losses, (padded[:-2] + 2 * losses + padded[2:]) / 4)
-    losses[:, 0] += [MARGIN * trial.error for trial in curve.values()]
+    # On few cases the best of many trials is mostly luck, so error beyond the tolerance counts as loss.
+    losses[:, 0] += [max(0.0, trial.error - tolerance) for trial in curve.values()]
     passed = (losses <= np.array([tolerance, 2 * tolerance]) + 1e-12).all(axis=1)
     return max((share for share, good in zip(curve, passed, strict=True) if good), default=0.0), curve

@@ -2,8 +2,9 @@
 
 Every case, deleted or not, stands in for a future query. Its nearest survivors vote with weights that fall off
 exponentially, on a scale set by how quickly their similarities fall, so that one rule serves texts and tables. The
-chance of a right answer is the query's own class's share of the squared class totals. A survivor's *worth* is how far
-the sum of those chances would fall without it: below 0 if it misleads, and near 0 if others do its work.
+chance of each answer is that class's share of the squared class totals. A right answer earns 1, and a small class's F1
+raises the stakes both ways. A survivor's *worth* is how far the expected earnings would fall without it: below 0 if it
+misleads, and near 0 if others do its work.
 """
 
 import math
@@ -28,7 +29,8 @@ SCALE_RANK = 30  # the scale is a share of the fall in similarity from the third
 SCALE_SHARE = 0.35
 MOST_LEAD = 3.0  # in scales over the third neighbour: a near-duplicate has one vote of three, however near
 OWN_SHARE = 0.2  # a survivor would also serve queries like itself, which no other case stands in for
-SMALL_CLASS_POWER = 0.15  # a query counts its class's size to minus this power
+F1_WEIGHT = 0.5  # of macro-F1, against 1 of accuracy
+SMALL_CLASS = 0.5  # a class that is down to this share of the mean size loses no more
 STEP = 0.04  # the share of the survivors that goes before worth is computed anew
 _PART = 4096
 
@@ -73,12 +75,12 @@ class _Rounds(Iterator[tuple[Ints, Floats]]):
     def __init__(self, graph: CaseGraph) -> None:
         self._order, self._codes, self._left = graph.order, graph.codes.copy(), np.bincount(graph.codes)
         self._survivors = Survivors(graph, VOTERS, depth=2 * VOTERS)
-        self._importance = (self._left[self._codes] / self._left.mean()) ** -SMALL_CLASS_POWER
+        self._stakes = F1_WEIGHT * self._left.mean() / (2 * (self._left + 2))
 
     def __next__(self) -> tuple[Ints, Floats]:
         order, alive = self._order, self._survivors.alive
         neighbours, similarities = self._survivors.neighbours(order)
-        values = _worths(order, neighbours, similarities, self._codes, self._importance, alive)
+        values = _worths(order, neighbours, similarities, self._codes, self._stakes, alive)
         ascending = order[alive[order]][np.argsort(values[order[alive[order]]], kind="stable")]
         going = _choose(ascending, neighbours[np.argsort(order), 0], self._codes, self._left)
         if not len(going):
@@ -87,12 +89,10 @@ class _Rounds(Iterator[tuple[Ints, Floats]]):
         return going, values[going]
 
 
-def _worths(
-    queries: Ints, neighbours: Ints, similarities: Floats, codes: Ints, importance: Floats, alive: Mask
-) -> Floats:
+def _worths(queries: Ints, neighbours: Ints, similarities: Floats, codes: Ints, stakes: Floats, alive: Mask) -> Floats:
     def add_up(part: slice) -> Floats:
         values, totals = np.zeros(len(codes)), np.zeros(codes.max() + 1)
-        _add_worth(queries[part].copy(), neighbours[part], similarities[part], codes, importance, alive, totals, values)
+        _add_worth(queries[part].copy(), neighbours[part], similarities[part], codes, stakes, alive, totals, values)
         return values
 
     # Parts of a fixed size, added in order, give the same sums on any number of threads.
@@ -101,10 +101,11 @@ def _worths(
 
 
 def _choose(ascending: Ints, nearest: Ints, codes: Ints, left: Ints) -> Ints:
-    """Take the least worthy, but not a class's last case, nor one whose nearest survivor has just gone."""
+    """Take the least worthy, but none of a small class, nor one whose nearest survivor has just gone."""
     going: dict[int, None] = {}
+    least = max(1, SMALL_CLASS * left.mean())
     for case in ascending.tolist():
-        if left[codes[case]] > 1 and nearest[case] not in going:
+        if left[codes[case]] > least and nearest[case] not in going:
             going[case] = None
             left[codes[case]] -= 1
             if len(going) >= STEP * len(ascending):
@@ -118,7 +119,7 @@ def _add_worth(
     neighbours: Ints,
     weights: Floats,
     codes: Ints,
-    importance: Floats,
+    stakes: Floats,
     alive: Mask,
     totals: Floats,
     values: Floats,
@@ -131,20 +132,22 @@ def _add_worth(
             count -= 1
         third = votes[max(0, min(2, count - 1))]
         scale = SCALE_SHARE * (third - votes[SCALE_RANK - 1]) + 1e-6 * third
-        squares = 1e-9
+        code = codes[query]
+        prize, squares, staked = 1 + 2 * stakes[code], 1e-9, 0.0
         for rank in range(count):
-            votes[rank] = np.exp(min((votes[rank] - third) / scale, MOST_LEAD))
-            squares += votes[rank] * (2 * totals[codes[voters[rank]]] + votes[rank])
-            totals[codes[voters[rank]]] += votes[rank]
-        own = totals[codes[query]]
-        chance = own * own / squares
+            votes[rank], voted = np.exp(min((votes[rank] - third) / scale, MOST_LEAD)), codes[voters[rank]]
+            gain = votes[rank] * (2 * totals[voted] + votes[rank])
+            squares, staked = squares + gain, staked + stakes[voted] * gain
+            totals[voted] += votes[rank]
+        earned = prize * totals[code] ** 2 - staked
         for rank in range(count):
-            code = codes[voters[rank]]
-            loss = votes[rank] * (2 * totals[code] - votes[rank])
-            right = own * own - (loss if code == codes[query] else 0.0)
-            values[voters[rank]] += importance[query] * (chance - max(right, 0.0) / max(squares - loss, 1e-9))
+            voted = codes[voters[rank]]
+            loss = votes[rank] * (2 * totals[voted] - votes[rank])
+            left = earned - loss * (prize * (voted == code) - stakes[voted])
+            values[voters[rank]] += earned / squares - (left / (squares - loss) if count > 1 else 0.0)
         if alive[query]:
-            gain = votes[0] * (2 * own + votes[0]) if count else 1.0
-            values[query] += OWN_SHARE * importance[query] * ((own * own + gain) / (squares + gain) - chance)
+            gain = votes[0] * (2 * totals[code] + votes[0]) if count else 1.0
+            with_itself = (earned + gain * (prize - stakes[code])) / (squares + gain)
+            values[query] += OWN_SHARE * (with_itself - earned / squares)
         for rank in range(count):
             totals[codes[voters[rank]]] = 0.0

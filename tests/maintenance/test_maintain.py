@@ -41,11 +41,14 @@ def test_survivors_equal_a_fresh_search_after_every_deletion(drawn, k, random):
 def slow_worth(similarities, labels, order, count):
     sizes, alive, gone = Counter(labels), list(order), []
 
+    stake = {label: 0.5 * len(labels) / len(sizes) / (2 * (size + 2)) for label, size in sizes.items()}
+
     def chance(votes, label):
         totals = Counter()
         for case, weight in votes:
             totals[labels[case]] += weight
-        return totals[label] ** 2 / (1e-9 + sum(total**2 for total in totals.values()))
+        earned = sum(total**2 * (1 + stake[c] if c == label else -stake[c]) for c, total in totals.items())
+        return earned / (1e-9 + sum(total**2 for total in totals.values()))
 
     while len(gone) < count:
         worth, nearest = Counter(), {}
@@ -55,16 +58,16 @@ def slow_worth(similarities, labels, order, count):
             third, thirtieth = (found[:3] or [0])[-1], (found + [0] * 30)[29]
             scale = 0.35 * (third - thirtieth) + 1e-6 * third
             votes = [(c, math.exp(min((s - third) / scale, 3))) for c, s in zip(voters, found, strict=True)]
-            weight, now = (sizes[labels[query]] * len(sizes) / len(labels)) ** -0.15, chance(votes, labels[query])
+            now = chance(votes, labels[query])
             for voter in voters:
-                worth[voter] += weight * (now - chance([vote for vote in votes if vote[0] != voter], labels[query]))
-            worth[query] += 0.2 * weight * (chance([*votes, (query, votes[0][1] if votes else 1)], labels[query]) - now)
-        batch, quota = [], 0.04 * len(alive)
+                worth[voter] += now - chance([vote for vote in votes if vote[0] != voter], labels[query])
+            worth[query] += 0.2 * (chance([*votes, (query, votes[0][1] if votes else 1)], labels[query]) - now)
+        batch, quota, least = [], 0.04 * len(alive), max(1, 0.5 * len(alive) / len(sizes))
         for case in sorted(alive, key=worth.__getitem__):
             if (
                 len(batch) < quota
                 and not set(nearest[case]) & set(batch)
-                and [labels[c] for c in alive].count(labels[case]) > 1
+                and [labels[c] for c in alive].count(labels[case]) > least
             ):
                 batch.append(case)
                 alive.remove(case)
