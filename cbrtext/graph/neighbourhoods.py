@@ -3,7 +3,7 @@
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
-from functools import cached_property
+from functools import wraps
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import numpy as np
@@ -30,6 +30,11 @@ def check_k(k: Any) -> int:
     return int(k)
 
 
+def _kept(method: Callable[[Any], _T]) -> Callable[[Any], _T]:
+    """Keep a method's result with the graph's other shared results."""
+    return wraps(method)(lambda graph: graph.cached(method))
+
+
 class Neighbourhoods(ABC):
     """Some cases, each with its k nearest neighbours in a case base. The arrays are read-only.
 
@@ -43,15 +48,15 @@ class Neighbourhoods(ABC):
 
     def __init__(self, cases: CaseBase, k: int) -> None:
         self.cases = cases
-        self._family: dict[int, Any] = {}
+        # What is computed for each k is shared, and not the graphs: with no cycle, memory is freed at once.
+        self._family: dict[int, dict[Hashable, Any]] = {}
         self._set_k(k)
 
     def _set_k(self, k: int) -> None:
         self.k = self._reach(check_k(k))
         if len(self) * self.k > MOST_EDGES:
             raise SettingError(f"k = {k:,} on {len(self):,} cases is over the limit of {MOST_EDGES:,} edges. Lower k.")
-        self._cache: dict[Hashable, Any] = {}
-        self._family[self.k] = self
+        self._cache = self._family.setdefault(self.k, {})
 
     def __len__(self) -> int:
         return len(self.cases)
@@ -78,39 +83,46 @@ class Neighbourhoods(ABC):
     @abstractmethod
     def _nearest(self, k: int) -> Neighbours: ...
 
-    @cached_property
+    @property
+    @_kept
     def _found(self) -> Neighbours:
         # One search serves every k in use; its extra column shows who is tied at the last rank.
         return self._nearest(max(self._family) + 1)
 
-    @cached_property
+    @property
+    @_kept
     def neighbours(self) -> Ints:
         """The positions of each case's neighbours, shape (n, k), best first; padded with -1."""
         return read_only(self._found.positions[:, : self.k].copy())
 
-    @cached_property
+    @property
+    @_kept
     def similarities(self) -> Floats:
         """The similarity of each neighbour; 0 in padding."""
         return read_only(self._found.similarities[:, : self.k].copy())
 
-    @cached_property
+    @property
+    @_kept
     def distances(self) -> Floats:
         """The distance of each neighbour; in padding, that of cases which share nothing."""
         return read_only(self._found.distances[:, : self.k].copy())
 
-    @cached_property
+    @property
+    @_kept
     def valid(self) -> Mask:
         """Whether each entry is a neighbour, not padding."""
         return read_only(self.neighbours >= 0)
 
-    @cached_property
+    @property
+    @_kept
     def agreement(self) -> Floats:
         """The label similarity of each neighbour to its case; 0 in padding."""
         agreement = np.zeros(self.valid.shape)
         agreement[self.valid] = self._label_similarity(np.nonzero(self.valid)[0], self.neighbours[self.valid])
         return read_only(agreement)
 
-    @cached_property
+    @property
+    @_kept
     def tied(self) -> Mask:
         """Whether a case's last neighbour is no nearer than the next, so that the tie order chose between them."""
         positions, _, distances = self._found
@@ -141,13 +153,9 @@ class Neighbourhoods(ABC):
 
     def with_k(self, k: int) -> Self:
         """Return the graph of the same cases with another k. A lower k costs no search."""
-        if (reach := self._reach(check_k(k))) not in self._family:
-            other = copy.copy(self)
-            for name in [name for name in vars(other) if isinstance(vars(Neighbourhoods).get(name), cached_property)]:
-                delattr(other, name)
-            other._set_k(k)
-        sibling: Self = self._family[reach]
-        return sibling
+        other = copy.copy(self)
+        other._set_k(k)
+        return other
 
     def cached(self, function: Callable[..., _T], *arguments: Hashable) -> _T:
         """Return ``function(graph, *arguments)``, computed once for this graph. Do not change what it returns."""

@@ -74,7 +74,7 @@ class _Rounds(Iterator[tuple[Ints, Floats]]):
 
     def __init__(self, graph: CaseGraph) -> None:
         self._order, self._codes, self._left = graph.order, graph.codes.copy(), np.bincount(graph.codes)
-        self._survivors = Survivors(graph, VOTERS, depth=2 * VOTERS)
+        self._survivors = Survivors(CaseGraph(graph.index, VOTERS), VOTERS, depth=2 * VOTERS)
         self._stakes = F1_WEIGHT * self._left.mean() / (2 * (self._left + 2))
 
     def __next__(self) -> tuple[Ints, Floats]:

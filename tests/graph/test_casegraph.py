@@ -1,3 +1,5 @@
+import weakref
+
 import networkx as nx
 import numpy as np
 import pytest
@@ -109,3 +111,12 @@ def test_cached_runs_once_for_each_graph_and_argument(graph):
 def test_bad_input_names_its_cause(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_a_graph_is_freed_without_the_garbage_collector():
+    graph = build_graph(CaseBase(*topic_texts(50)))
+    cbrtext.profile(graph)
+    cbrtext.maintain(graph)
+    index = weakref.ref(graph.index)
+    del graph
+    assert index() is None
