@@ -15,6 +15,8 @@ NAMES = [
     "complexity",
     "sampling",
     "auto_editing",
+    "editors",
+    "editor_speed",
     "label_noise",
     "text_defaults",
     "vectorising",
