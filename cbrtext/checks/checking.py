@@ -5,11 +5,14 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
+from cbrtext.checks.editors import EDITOR_CHECKS, try_editor
 from cbrtext.checks.measures import MEASURE_CHECKS
 from cbrtext.checks.report import CheckFailed, CheckReport, Verdict
+from cbrtext.checks.representations import REPRESENTATION_CHECKS, try_representation
 from cbrtext.checks.trials import try_measure
 from cbrtext.errors import ManifestError, SettingError, Undefined, did_you_mean
 from cbrtext.graph import CaseGraph
+from cbrtext.maintenance.algorithms import choose_algorithm
 from cbrtext.registry import Entry, Manifest, current_registry, folder_location, load_document, using_plugins
 from cbrtext.registry.manifest import Kind
 
@@ -20,11 +23,13 @@ _T = TypeVar("_T")
 # For each kind of contribution: how to try one on the samples, and the checks of what it did.
 _SUITES: dict[str, tuple[Callable[..., Any], Iterable[Callable[[Any], Iterator[str]]]]] = {
     "measures": (try_measure, MEASURE_CHECKS),
+    "representations": (try_representation, REPRESENTATION_CHECKS),
+    "editors": (try_editor, EDITOR_CHECKS),
 }
 
 
 def check_plugin(plugin: str | os.PathLike[str], *, strict: bool = True) -> CheckReport:
-    """Try a plugin's measures on small case bases, ordinary and awkward, against what its manifest declares.
+    """Try a plugin's contributions on small case bases, ordinary and awkward, against what its manifest declares.
 
     Parameters
     ----------
@@ -54,12 +59,15 @@ def check_plugin(plugin: str | os.PathLike[str], *, strict: bool = True) -> Chec
 
 
 def check_loads(entry: Entry[Any]) -> Iterator[str]:
-    """Import its code, which must take the manifest's options."""
+    """Import its code, which must take the manifest's options; or parse its algorithm."""
     try:
-        entry.options({})
+        if getattr(entry.declared, "algorithm", None):
+            choose_algorithm(entry.id)
+        else:
+            entry.options({})
         if getattr(entry.declared, "chance", None):
             entry.load("chance")
-    except ManifestError as fault:
+    except (ManifestError, SettingError) as fault:
         yield str(fault)
 
 
@@ -88,7 +96,11 @@ def _verdicts(paths: list[Path]) -> Iterator[Verdict]:
         yield (loaded := _verdict(entry.id, check_loads, entry))
         if loaded.status == "passed" and kind in _SUITES:
             attempt, checks = _SUITES[kind]
-            trial = attempt(entry, graphs)
+            try:
+                trial = attempt(entry, graphs)
+            except Undefined as reason:
+                yield Verdict(entry.id, "runs", "not applicable", str(reason))
+                continue
             yield from (_verdict(entry.id, check, trial) for check in checks)
 
 

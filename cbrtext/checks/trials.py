@@ -2,6 +2,8 @@
 
 import hashlib
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,7 +18,7 @@ from cbrtext.measures.measuring import Measurement, call_measure, completed, gra
 from cbrtext.measures.requests import Request
 from cbrtext.registry import Entry, MeasureDeclaration
 
-__all__ = ["Outcome", "Trial", "try_measure"]
+__all__ = ["Outcome", "Trial", "fingerprints", "strict_arithmetic", "try_measure"]
 
 
 @dataclass
@@ -58,14 +60,11 @@ def _run(request: Request, whole: CaseGraph) -> Outcome:
     outcome = Outcome()
     try:
         graph = graph_for(request, whole).with_k(request.declared.k or max(1, whole.k))
-        before = _fingerprints(graph)
+        before = fingerprints(graph)
     except Undefined:
         return outcome
     try:
-        with warnings.catch_warnings():
-            # Whatever the caller's filters, a division by zero is a finding and a library's chatter is not.
-            warnings.simplefilter("ignore")
-            warnings.simplefilter("error", RuntimeWarning)
+        with strict_arithmetic():
             answer = call_measure(request, graph)
         own = answer.value if isinstance(answer, Measurement) else answer
         if isinstance(own, int | float | np.number):
@@ -75,11 +74,21 @@ def _run(request: Request, whole: CaseGraph) -> Outcome:
         pass
     except CbrtextError as fault:
         outcome.error = str(fault)
-    outcome.changed = [name for name, after in _fingerprints(graph).items() if after != before[name]]
+    outcome.changed = [name for name, after in fingerprints(graph).items() if after != before[name]]
     return outcome
 
 
-def _fingerprints(graph: CaseGraph) -> dict[str, Any]:
+@contextmanager
+def strict_arithmetic() -> Iterator[None]:
+    """Make a division by zero a finding, and a library's chatter none, whatever the caller's filters."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("error", RuntimeWarning)
+        yield
+
+
+def fingerprints(graph: CaseGraph) -> dict[str, Any]:
+    """Return, for each part of a graph, something that changes when it does."""
     parts = {name: getattr(graph, name) for name in ("neighbours", "similarities", "distances", "codes", "labels", "k")}
     if graph.cases.kind != "unseen":
         parts |= {"features": graph.features, "cases.data": graph.cases.data}

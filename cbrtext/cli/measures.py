@@ -46,17 +46,23 @@ def profile(
 
 @click.command()
 @click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.option(
+    "--kind",
+    type=click.Choice(["measures", "representations", "editors", "classifiers"]),
+    default="measures",
+    help="What to list.  [default: measures]",
+)
 @plugin_option
 @prints_result
-def measures(names: tuple[str, ...], plugins: tuple[str, ...], output: Output) -> None:
-    """List the measures, or those of some groups or names."""
+def measures(names: tuple[str, ...], kind: str, plugins: tuple[str, ...], output: Output) -> None:
+    """List the measures or other contributions, or those of some groups or names."""
     from cbrtext.registry import current_registry, using_plugins
-    from cbrtext.reporting import catalogue
+    from cbrtext.reporting.catalogue import contributions
 
     with using_plugins(plugins):
-        known = current_registry().measures
+        known = getattr(current_registry(), kind)
     groups = [
         [e for e in known.values() if e.group == name] or known.matches(name) or [known.find(name)] for name in names
     ]
     entries = [entry for group in groups for entry in group] if names else known.values()
-    output.write(catalogue(entries, brief=output.format == "table" and not names))
+    output.write(contributions(kind, entries, brief=output.format == "table" and not names))

@@ -1,20 +1,28 @@
 """The result of `maintain`."""
 
+import os
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
 from cbrtext.arrays import Ints, read_only
-from cbrtext.cases import CaseBase
+from cbrtext.cases import CaseBase, write
+from cbrtext.cases.files.writer import check_destination, inputs_of
 from cbrtext.classification.scores import Scores
 from cbrtext.display import Result, Table
+from cbrtext.errors import SettingError
 from cbrtext.maintenance.trials import Trial
+from cbrtext.output import check_output, replacing
 
-__all__ = ["Maintenance"]
+__all__ = ["Maintenance", "check_outputs"]
+
+_File = str | os.PathLike[str] | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,6 +87,16 @@ class Maintenance(Result):
             "kept": self.kept.tolist(),
         }
 
+    def write(self, path: _File, removed: _File = None) -> None:
+        """Write the survivors as `cbrtext.write` does, and perhaps a CSV of the removed cases with their reasons."""
+        report = check_outputs(self.original, path, removed)
+        with ExitStack() as unfinished:  # the list takes its place only once the survivors have
+            if report:
+                scratch = unfinished.enter_context(replacing(report))
+                scratch.write_text(self.table("removed").render("csv") + "\n", encoding="utf-8", newline="")
+            if path is not None:
+                write(self.cases, path)
+
     def title(self) -> str:
         """Return a line that says what was done."""
         return f"{self.original.describe()}; {self.settings['algorithm']} deletes {self.deleted:.0%}"
@@ -120,3 +138,14 @@ class Maintenance(Result):
     _tables = MappingProxyType(
         {"summary": _summary_table, "classes": _classes_table, "removed": _removed_table, "curve": _curve_table}
     )
+
+
+def check_outputs(cases: CaseBase, path: _File, removed: _File) -> Path | None:
+    """Refuse unusable names for the survivors or the list of removed cases, and return where that list goes."""
+    survivors = None if path is None else check_destination(cases, path).resolve()
+    if removed is None:
+        return None
+    report = check_output(os.path.expanduser(removed), inputs_of(cases))  # noqa: PTH111 - it never raises
+    if Path(removed).suffix.lower() != ".csv" or report == survivors:
+        raise SettingError(f"Cannot write {removed}: the list of removed cases needs a .csv file of its own.")
+    return report

@@ -1,5 +1,6 @@
-"""Reading case bases from files: each format gives `Records`, and `roles` makes cases of them."""
+"""Reading and writing case bases: each format gives `Records`, and `roles` makes cases of them."""
 
 from cbrtext.cases.files.reader import as_cases, read
+from cbrtext.cases.files.writer import write
 
-__all__ = ["as_cases", "read"]
+__all__ = ["as_cases", "read", "write"]

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Sequence
 from itertools import chain
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -58,15 +59,23 @@ def read_arff(content: Content, options: Options) -> Records:
         cells = _dense(rows, lines, len(names))
     frame = pl.DataFrame({names[at]: _decoded(column, attributes[at], lines) for at, column in cells.items()})
     types = {name: attribute.type for name, attribute in zip(names, attributes, strict=True)}
+    dates = [name for name, attribute in zip(names, attributes, strict=True) if attribute.date_format is not None]
+    spellings = {names[at]: _spelled(column) for at, column in cells.items() if attributes[at].type == "numeric"}
+    kind: Literal["arff", "other"] = "other" if header.inputs or header.outputs else "arff"  # Weka cannot read KEEL
     return Records(
         content.path.stem,
         frame,
         notes,
         lines,
-        schema=Schema(types, header.inputs, header.outputs),
+        schema=Schema(types, header.inputs, header.outputs, dates),
         sparse=matrix,
-        verbatim=Verbatim("".join(source[: header.n_lines]), [source[line - 1] for line in lines]),
+        verbatim=Verbatim("".join(source[: header.n_lines]), [source[line - 1] for line in lines], kind=kind),
+        spellings=spellings,
     )
+
+
+def _spelled(cells: pl.Series) -> pl.Series:
+    return cells.replace(list(_MISSING), None).str.strip_chars("'\"")
 
 
 def _dense(rows: list[str], lines: list[int], width: int) -> dict[int, pl.Series]:

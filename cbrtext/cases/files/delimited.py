@@ -58,10 +58,14 @@ def records_of_rows(
     columns = dict(zip(names, zip(*(row.cells for row in body), strict=False), strict=False))
     frame = pl.DataFrame(columns, schema=dict.fromkeys(names, pl.String))
     verbatim = (
-        Verbatim("".join(first.source) * has_header, ["".join(row.source) for row in body]) if delimiter else None
+        Verbatim("".join(first.source) * has_header, ["".join(row.source) for row in body], kind="delimited")
+        if delimiter
+        else None
     )
     lines = [row.line for row in body]
-    return Records(name, frame, notes, lines, has_header, raw_line_ends=True, delimiter=delimiter, verbatim=verbatim)
+    # Where rows end in a bare line feed, a carriage return in a cell is part of its text.
+    raw = not delimiter or any(row.source[-1].endswith(("\r", "\r\n")) for row in rows)
+    return Records(name, frame, notes, lines, has_header, raw_line_ends=raw, delimiter=delimiter, verbatim=verbatim)
 
 
 def _is_units(cells: list[str], next_cells: list[str]) -> bool:

@@ -37,7 +37,8 @@ def read_json_lines(content: Content, options: Options) -> Records:
                 ) from None
             lines.append(number)
             source.append(line)
-    return Records(content.path.stem, _frame(objects), notes, lines, verbatim=Verbatim("", source, row_end="\n"))
+    verbatim = Verbatim("", source, row_end="\n", kind="json_lines")
+    return Records(content.path.stem, _frame(objects), notes, lines, verbatim=verbatim)
 
 
 def read_json(content: Content, options: Options) -> Records:

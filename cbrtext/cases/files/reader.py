@@ -134,7 +134,7 @@ def _records_of(path: Path | None, options: Options) -> Records:
 def _records_again(path: Path | None, options: Options, stamp: object) -> Records:
     if _stamp(path) != stamp:
         raise DataError(f"{path}: It has changed since its cases were read. Read it again.")
-    return _records_of(path, options)
+    return replace(_records_of(path, options), options=options)
 
 
 def _stamp(path: Path | None) -> object:
@@ -151,5 +151,5 @@ def _cases_of_frame(frame: Any, options: Options) -> CaseBase:
 
     records = frame_records(frame)
     cases = build_cases(records, options, default_ids=index_of(frame))
-    cases.source = replace(cases.source, records=partial(replace, records))
+    cases.source = replace(cases.source, records=partial(replace, records, options=options))
     return cases

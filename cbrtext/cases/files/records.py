@@ -94,6 +94,7 @@ class Schema(NamedTuple):
     types: Mapping[str, ColumnType]
     inputs: Sequence[str] = ()
     outputs: Sequence[str] = ()
+    dates: Sequence[str] = ()  # numeric columns that count seconds
 
 
 class SparseColumns(NamedTuple):
@@ -110,6 +111,7 @@ class Verbatim(NamedTuple):
     head: str
     rows: Sequence[str]
     row_end: str = ""  # to be written after each row
+    kind: Literal["delimited", "json_lines", "arff", "other"] = "other"
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,8 @@ class Records:
     verbatim: Verbatim | None = None
     categorical: Sequence[str] = ()  # columns that a data frame marks as categories
     original: Any = None  # the data frame, with the types that it had
+    spellings: Mapping[str, "pl.Series"] = field(default_factory=dict)  # of the numbers that the format has parsed
+    options: Options | None = None  # under which they were read
 
     def type_of(self, name: str) -> ColumnType | None:
         """Return a column's declared type, if the format has any."""

@@ -1,0 +1,95 @@
+"""``cbrtext maintain``."""
+
+from pathlib import Path
+
+import click
+
+import cbrtext
+from cbrtext.cli.options import Data, k_option, reads_data
+from cbrtext.cli.printing import emit, note
+from cbrtext.display import FORMATS, to_json
+from cbrtext.output import check_output
+
+__all__ = ["maintain"]
+
+_FILE = click.Path(path_type=Path)
+
+
+def _as_number(context: click.Context, option: click.Parameter, text: str | None) -> int | float | None:
+    try:
+        if text is None:
+            return None
+        return float(text[:-1]) / 100 if text.endswith("%") else int(text) if text.isdecimal() else float(text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is neither a number nor a percentage.") from None
+
+
+@click.command()
+@click.argument("source", metavar="DATA")
+@click.option("--algorithm", default="auto", metavar="A", help='auto, an editor, "bbnr>crr" or a YAML file.')
+@click.option(
+    "--tolerance", metavar="T", callback=_as_number, help="Accuracy that auto may lose.  [default: 0.005, or 0.5%]"
+)
+@click.option("--size", metavar="N", callback=_as_number, help="Cases for auto to keep: a number, or a share (25%).")
+@k_option
+@click.option("--folds", type=int, metavar="N", help="Folds for the held-out scores.  [default: 5]")
+@click.option("--evaluate/--no-evaluate", default=True, help="Score the edit on held-out cases.  [default: evaluate]")
+@click.option("-o", "--output", type=_FILE, metavar="FILE", help="The survivors: .csv, .tsv, .jsonl, .parquet, .arff.")
+@click.option("--removed", type=_FILE, metavar="FILE", help="The removed cases.  [default: NAME.removed.csv beside -o]")
+@click.option("--show", type=click.Choice(["classes", "removed", "curve"]), help="Print this table instead.")
+@click.option("--format", type=click.Choice(FORMATS), default="table", help="Of what is printed.  [default: table]")
+@reads_data
+def maintain(
+    source: str,
+    algorithm: str,
+    tolerance: float | None,
+    size: float | None,
+    k: int | None,
+    folds: int | None,
+    evaluate: bool,
+    output: Path | None,
+    removed: Path | None,
+    show: str | None,
+    format: str,
+    data: Data,
+) -> None:
+    """Delete the cases that a case base can do without, and say what that costs.
+
+    The input is never changed. To list the editors: cbrtext measures --kind editors
+    """
+    from cbrtext.cases.files.writer import split_name
+    from cbrtext.maintenance.maintaining import TOLERANCE
+    from cbrtext.maintenance.result import check_outputs
+
+    searching = algorithm == "auto" and size is None
+    if not searching and (tolerance is not None or show == "curve"):
+        raise click.UsageError("--tolerance and --show curve are for the algorithm auto, without --size.")
+    if output:
+        beside = output.with_name(f"{split_name(output)[0]}.removed.csv")
+        removed = removed or beside
+    for path in filter(None, [output, removed]):
+        check_output(path, filter(None, [source]))
+    graph = data.graph(source)
+    check_outputs(graph.cases, output, removed)
+    tolerance = TOLERANCE if tolerance is None else tolerance
+    result = cbrtext.maintain(graph, algorithm, tolerance=tolerance, size=size, k=k, cv=folds, evaluate=evaluate)
+    _print(result, show, format)
+    result.write(output, removed)
+    for path in filter(None, [output, removed]):
+        note(f"Wrote {path}")
+    if not output:
+        note(f"To write the {len(result.kept):,} survivors, add -o FILE (.csv, .tsv, .jsonl, .parquet or .arff).")
+
+
+def _print(result: "cbrtext.Maintenance", show: str | None, format: str) -> None:
+    if format == "json" and not show:
+        emit([to_json(result.to_dict())], None)
+    else:
+        # A CSV holds one table.
+        names = [show] if show else ["summary"] if format == "csv" else ["summary", "classes"]
+        tables = [result.table(name) for name in names]
+        if format == "table":  # the terminal gets these notes below
+            tables[0].notes = tuple(line for line in tables[0].notes if line not in result.notes)
+        emit(["\n\n".join(table.render(format) for table in tables)], None)
+    for line in result.notes:
+        note(line)
