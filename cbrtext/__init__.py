@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from cbrtext.checks import check_plugin
     from cbrtext.classification import vote
     from cbrtext.display import show_progress
+    from cbrtext.evaluation import Experiment, experiment
     from cbrtext.graph import (
         Batched,
         CaseGraph,
@@ -46,6 +47,7 @@ __all__ = [
     "CbrtextError",
     "DataError",
     "Edit",
+    "Experiment",
     "FeatureTable",
     "FeatureView",
     "Form",
@@ -64,6 +66,7 @@ __all__ = [
     "case_complexity",
     "check_plugin",
     "competence_model",
+    "experiment",
     "feature_view",
     "friends_and_enemies",
     "local_set_sizes",
@@ -83,7 +86,17 @@ __all__ = [
     "write_graphml",
 ]
 
-_LAYERS = ("display", "cases", "graph", "classification", "measures", "maintenance", "reporting", "checks")
+_LAYERS = (
+    "display",
+    "cases",
+    "graph",
+    "classification",
+    "measures",
+    "maintenance",
+    "evaluation",
+    "reporting",
+    "checks",
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cbrtext.arrays import Ints
+from cbrtext.classification.predicting import predict
 from cbrtext.classification.voting import vote
 from cbrtext.graph import CaseGraph
 
@@ -31,9 +32,12 @@ def scores_of(predicted: Ints, truth: Ints) -> Scores:
     return Scores(int(hits.sum()) / len(truth), math.fsum(f1.tolist()) / len(f1))
 
 
-def held_out_vote(graph: CaseGraph, train: Ints, test: Ints) -> Ints:
-    """Return the class numbers that the training cases alone give the test cases, under the graph's k."""
+def held_out_vote(graph: CaseGraph, train: Ints, test: Ints, classifier: str | None = None) -> Ints:
+    """Return the class numbers that the training cases alone give the test cases.
+
+    They vote under the graph's k, unless a classifier is named.
+    """
     queries = graph.split(train, test)
     numbers = np.empty(len(queries.base.cases.class_names), dtype=np.int64)
     numbers[queries.base.codes] = graph.codes[train]
-    return numbers[vote(queries)]
+    return numbers[predict(classifier, queries) if classifier else vote(queries)]

@@ -33,6 +33,10 @@ class Algorithm(Protocol):
     def name(self) -> str:
         """The text that would choose it again."""
 
+    @property
+    def version(self) -> str:
+        """The versions of its editors."""
+
     def run(self, graph: CaseGraph) -> Outcome:
         """Edit a graph of labelled cases."""
 
@@ -43,6 +47,7 @@ class _Editor:
     function: Callable[..., Any]
     options: Mapping[str, Any]
     k: int
+    version: str = "0"
 
     def run(self, graph: CaseGraph) -> Outcome:
         # Sequences and committees that begin alike share the work.
@@ -56,6 +61,10 @@ class _Editor:
 class _Sequence:
     name: str
     steps: tuple[Algorithm, ...]
+
+    @property
+    def version(self) -> str:
+        return ".".join(step.version for step in self.steps)
 
     def run(self, graph: CaseGraph) -> Outcome:
         rows, reasons, part = np.arange(len(graph)), dict[int, str](), graph
@@ -72,6 +81,10 @@ class _Committee:
     name: str
     rule: str
     members: tuple[Algorithm, ...]
+
+    @property
+    def version(self) -> str:
+        return ".".join(member.version for member in self.members)
 
     def run(self, graph: CaseGraph) -> Outcome:
         outcomes = [member.run(graph) for member in self.members]
@@ -127,7 +140,7 @@ def _parsed(text: str, k: int | None, depth: int) -> Algorithm:
     name, options = str(Call(entry.id, call.options)), dict(call.options)
     k = check_k(options.pop("k")) if "k" in options else k
     if not entry.declared.algorithm:
-        return _Editor(name, entry.load(), entry.options(options), k or entry.declared.k)
+        return _Editor(name, entry.load(), entry.options(options), k or entry.declared.k, str(entry.declared.version))
     if options:
         raise SettingError(f"{entry.id} takes only k. To set other options, write it out: {entry.declared.algorithm}")
     return _Sequence(name, (_parsed(entry.declared.algorithm, k, depth - 1),))

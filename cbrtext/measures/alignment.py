@@ -12,9 +12,10 @@ from typing import Annotated, TypeAlias
 import numpy as np
 from msgspec import Meta
 
-from cbrtext.arrays import Array, Floats, ratio
+from cbrtext.arrays import Floats
 from cbrtext.errors import SettingError
 from cbrtext.graph import CaseGraph, Neighbourhoods
+from cbrtext.graph.propagation import local_alignment, propagate, row_means
 from cbrtext.measures.walks import mean_over_walks
 
 __all__ = ["chance", "combined", "local", "propagated", "unweighted", "weighted"]
@@ -34,8 +35,7 @@ def local(graph: Neighbourhoods) -> Floats:
     >>> local(graph).tolist()
     [1.0, 1.0, 0.0]
     """
-    alignment = _mean(graph.agreement, graph.similarities)
-    return np.where(graph.cases.labelled, alignment, np.nan)
+    return graph.cached(local_alignment)
 
 
 def unweighted(graph: Neighbourhoods, *, order: Order = 2) -> Floats:
@@ -70,10 +70,7 @@ def propagated(graph: Neighbourhoods, *, order: Order = 2) -> Floats:
     ``P^order a``, where ``P`` holds the similarities of the edges, scaled so that each row sums to 1. Walks that
     return to the case keep their ordinary weight.
     """
-    values = graph.base.cached(local)
-    for step in [graph.base] * (order - 1) + [graph]:
-        values = _mean(values[step.neighbours], step.similarities)
-    return values
+    return propagate(graph.base.cached(local), [graph.base] * (order - 1) + [graph])
 
 
 def chance(graph: Neighbourhoods) -> float:
@@ -87,15 +84,9 @@ def _expected_similarity(graph: CaseGraph) -> float:
 
 def _higher_order(graph: Neighbourhoods, order: int, *, weigh: bool) -> Floats:
     if order == 1:
-        return _mean(graph.base.cached(local)[graph.neighbours], graph.similarities if weigh else graph.valid)
+        return row_means(graph.base.cached(local)[graph.neighbours], graph.similarities if weigh else graph.valid)
     return graph.cached(_over_walks, order, weigh)
 
 
 def _over_walks(graph: Neighbourhoods, order: int, weigh: bool) -> Floats:
     return mean_over_walks(graph, graph.base.cached(local), order, weigh=weigh)
-
-
-def _mean(values: Floats, weights: Array) -> Floats:
-    """Return each row's weighted mean of its defined values."""
-    counted = weights * ~np.isnan(values)
-    return ratio((np.nan_to_num(values) * counted).sum(axis=1), counted.sum(axis=1))

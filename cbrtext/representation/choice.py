@@ -26,6 +26,7 @@ class Step:
     transformer: Any
     supervised: bool = False
     gives_terms: bool = False
+    version: int = 0
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,12 @@ def choose_representation(cases: CaseBase, wanted: Any, options: Mapping[str, An
 def _step(call: Call, options: Mapping[str, Any]) -> Step:
     entry, given = current_registry().representations.find(call.name), {**options, **call.options}
     step = Step(str(Call(entry.id, given)), entry.load()(**entry.options(given)))
-    return replace(step, supervised=entry.declared.supervised, gives_terms=entry.declared.gives == "terms")
+    return replace(
+        step,
+        supervised=entry.declared.supervised,
+        version=entry.declared.version,
+        gives_terms=entry.declared.gives == "terms",
+    )
 
 
 def _reads_labels(transformer: Any) -> bool:

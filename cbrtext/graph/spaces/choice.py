@@ -20,7 +20,7 @@ from cbrtext.graph.spaces.tabular import Euclidean, Gower
 __all__ = ["make_space"]
 
 METRICS = ("cosine", "gower", "euclidean", "jaccard", "precomputed")
-_WIDEST_TABLE = 256  # a wider array is probably embeddings
+WIDEST_TABLE = 256  # a wider array is probably embeddings
 
 
 def make_space(points: Any, metric: Any = None, order: Ints | None = None, weights: Any = None) -> Space:
@@ -39,7 +39,7 @@ def make_space(points: Any, metric: Any = None, order: Ints | None = None, weigh
         return Precomputed(points.similarities, order, points.rows)
     if len(points.shape) < 2:
         raise SettingError("Cases that are Python objects need a similarity function as their metric.")
-    wide = points.shape[1] > _WIDEST_TABLE
+    wide = points.shape[1] > WIDEST_TABLE
     if metric is None and isinstance(points, np.ndarray) and wide:
         raise SettingError(
             f"An array of {points.shape[1]:,} columns is probably embeddings, which the default for tables would not "
@@ -63,7 +63,7 @@ def make_space(points: Any, metric: Any = None, order: Ints | None = None, weigh
         if wide:
             raise SettingError(
                 f"The gower metric would make {points.shape[1]:,} sparse columns dense, and the limit is "
-                f"{_WIDEST_TABLE}. Use the cosine."
+                f"{WIDEST_TABLE}. Use the cosine."
             )
         points = points.toarray()
     table = points if isinstance(points, FeatureTable) else FeatureTable.from_array(points)

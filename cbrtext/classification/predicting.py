@@ -1,0 +1,55 @@
+"""Running any registered classifier on a split."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from cbrtext.arrays import Ints
+from cbrtext.classification.voting import largest_class
+from cbrtext.errors import CbrtextError, PluginError
+from cbrtext.graph import QueryGraph
+from cbrtext.parallel import single_threaded_blas
+from cbrtext.registry import current_registry, parse_call
+
+__all__ = ["PAPERS_CLASSIFIERS", "make_classifier", "predict"]
+
+PAPERS_CLASSIFIERS = ("svm", "nb", "knn", "crn", "randforest")
+
+
+def make_classifier(name: str) -> Any:
+    """Return the unfitted scikit-learn classifier of a name with options in brackets, such as ``"knn(k=5)"``."""
+    call = parse_call(name)
+    entry = current_registry().classifiers.find(call.name)
+    return entry.load()(**entry.options(call.options))
+
+
+def predict(name: str, queries: QueryGraph) -> Ints:
+    """Train a classifier on the queries' case base, in its tie order, and return their class numbers in it."""
+    model, base = make_classifier(name), queries.base
+    if hasattr(model, "predict_queries"):
+        codes: Ints = model.predict_queries(queries)
+        return codes
+    known = base.index.fitted_space.vectors
+    if len(base.cases.class_names) < 2 or not known.shape[1] or not (known.max(axis=0) - known.min(axis=0)).sum():
+        return np.full(len(queries), largest_class(base.codes[base.order]))
+    try:
+        with single_threaded_blas(), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Liblinear failed to converge|The number of unique classes")
+            return np.asarray(
+                model.fit(_plain(known[base.order]), base.codes[base.order]).predict(_plain(queries.features))
+            )
+    except (CbrtextError, MemoryError):
+        raise
+    except Exception as cause:
+        raise PluginError.from_failure(f"The classifier {name}", cause) from cause
+
+
+def _plain(vectors: Any) -> Any:
+    """Give sparse vectors the 32-bit indices that scikit-learn's trees and liblinear insist on."""
+    if not sparse.issparse(vectors):
+        return vectors
+    return sparse.csr_array(
+        (vectors.data, vectors.indices.astype(np.int32), vectors.indptr.astype(np.int32)), vectors.shape
+    )

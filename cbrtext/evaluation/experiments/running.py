@@ -1,0 +1,154 @@
+"""Running an experiment: on this machine's cores, or on a Dask cluster."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from cbrtext.classification.predicting import make_classifier
+from cbrtext.errors import SettingError
+from cbrtext.evaluation.experiments.cells import Cell, Figures, Item, run_cell
+from cbrtext.evaluation.experiments.result import Experiment, Row
+from cbrtext.evaluation.experiments.spec import Spec, load_spec
+from cbrtext.evaluation.experiments.store import Store, fingerprint
+from cbrtext.evaluation.experiments.tasks import Task, tasks_of
+from cbrtext.graph import as_graph
+from cbrtext.maintenance.algorithms import choose_algorithm
+from cbrtext.measures.requests import resolve_measures
+from cbrtext.parallel import thread_count, using_threads
+from cbrtext.progress import track
+from cbrtext.registry import Plugins, current_registry, parse_call, using_plugins
+
+__all__ = ["experiment"]
+
+
+def experiment(
+    spec: str | os.PathLike[str] | Mapping[str, Any] | Spec,
+    folder: str | os.PathLike[str] | None = None,
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    plugins: Plugins = None,
+) -> Experiment:
+    """Run case bases x representations x trials, each with the spec's measures, classifiers and editors.
+
+    Parameters
+    ----------
+    spec : path, name or mapping
+        A YAML file, the name of one that comes with cbrtext, such as ``"paper"``, or the same as plain data.
+    folder : path, optional
+        Where each finished cell is saved. Run again with it, and only what is missing or has changed is computed.
+    jobs : int, optional
+        The number of worker processes, which never changes a result. The default is one for each core.
+    scheduler : str, optional
+        The address of a Dask scheduler, whose workers have cbrtext installed.
+    """
+    loaded, start = load_spec(spec)
+    given = [plugins] if isinstance(plugins, str | os.PathLike) else list(plugins or ())
+    folders = [*(start / plugin for plugin in loaded.plugins), *map(Path, given)]
+    loaded = msgspec.structs.replace(loaded, plugins=tuple(str(path.resolve()) for path in folders))
+    with using_threads(jobs), using_plugins(loaded.plugins):
+        plan = _Plan(loaded, tasks_of(loaded, start), Store(None if folder is None else Path(folder)))
+        with _workers(scheduler) as run:
+            for number, figures in track(run(plan.jobs()), "Running cells", plan.n_cells):
+                plan.finish(number, figures)
+    return Experiment(loaded, tuple(plan.rows()))
+
+
+class _Plan:
+    """The cells in a fixed order, and what is known of each."""
+
+    def __init__(self, spec: Spec, tasks: list[Task], store: Store) -> None:
+        self._spec, self._tasks, self._store, self._items = spec, tasks, store, _items(spec)
+        self.n_cells = len(tasks) * len(spec.representations) * spec.trials
+        self._cells: list[tuple[Row, str, dict[str, Figures]]] = []
+
+    def jobs(self) -> Iterator[tuple[int, Cell | None]]:
+        """Yield each cell's number, with the work that it still needs."""
+        spec = self._spec
+        for task in self._tasks:
+            cases = task.cut()
+            cases = cases.with_source(replace(cases.source, records=None))
+            data = fingerprint(cases)
+            for representation in spec.representations:
+                wanted = None if representation == "default" else representation
+                steps = as_graph(cases, representation=wanted, metric=spec.metric).index.representation.steps
+                for trial in range(spec.trials):
+                    settings = [
+                        [f"{step.name} v{step.version}" for step in steps],
+                        spec.metric,
+                        spec.split,
+                        spec.seed + trial,
+                    ]
+                    described = msgspec.json.encode([data, *settings]).decode()
+                    known = self._store.load(described)
+                    row = Row(task.name, task.source, len(cases), len(cases.classes), representation, trial)
+                    self._cells.append((row, described, known))
+                    missing = tuple(item for item in self._items if item.key not in known)
+                    yield (
+                        len(self._cells) - 1,
+                        Cell(spec, cases, representation, trial, missing, 1) if missing else None,
+                    )
+
+    def finish(self, number: int, figures: dict[str, Figures]) -> None:
+        """Record and save what a worker found."""
+        _, described, known = self._cells[number]
+        if figures:
+            known |= figures
+            self._store.save(described, known)
+
+    def rows(self) -> Iterator[Row]:
+        """Yield the tidy table."""
+        for row, _, known in self._cells:
+            for item in self._items:
+                for quantity, value in known[item.key].items():
+                    outcome: dict[str, Any] = {"undefined": value} if isinstance(value, str) else {"value": value}
+                    yield row._replace(editor=item.editor, name=item.name, quantity=quantity, **outcome)
+
+
+def _items(spec: Spec) -> list[Item]:
+    """Resolve every name now, so that a mistake shows before any work is done."""
+    registry = current_registry()
+    requests = resolve_measures(spec.measures, registry) if spec.measures else []
+    items = [Item("measure", r.id, "", f"v{r.declared.version} on {spec.measured_on}") for r in requests]
+    for name in spec.classifiers or (["knn"] if spec.editors else []):
+        make_classifier(name)
+        version = f"v{registry.classifiers.find(parse_call(name).name).declared.version}"
+        items.append(Item("classifier", name, "", version))
+        for editor in spec.editors:
+            edited = choose_algorithm("worth" if editor == "auto" else editor).version
+            items.append(Item("classifier", name, editor, f"{version} after v{edited}"))
+    return items
+
+
+def _run(number: int, cell: Cell | None) -> tuple[int, dict[str, Figures]]:
+    return number, run_cell(cell) if cell else {}
+
+
+@contextlib.contextmanager
+def _workers(scheduler: str | None) -> Iterator[Any]:
+    """Yield a function that runs jobs, and gives their results as they finish."""
+    import joblib
+
+    with contextlib.ExitStack() as stack:
+        if scheduler:
+            stack.enter_context(_dask_client(scheduler))
+            stack.enter_context(joblib.parallel_config(backend="dask"))
+        # One cell to a batch, or a batch that grew on saved cells would delay the saving of new ones.
+        run = joblib.Parallel(-1 if scheduler else thread_count(), return_as="generator_unordered", batch_size=1)
+        yield lambda jobs: run(joblib.delayed(_run)(*job) for job in jobs)
+
+
+def _dask_client(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise SettingError('A scheduler needs Dask. Install it with: pip install ".[cluster]"') from None
+    try:
+        return Client(address, timeout=10)
+    except (OSError, ValueError) as cause:
+        raise SettingError(f"No Dask scheduler answers at {address} ({cause}).") from None

@@ -1,0 +1,92 @@
+"""What an experiment's YAML file may say."""
+
+import os
+from collections.abc import Mapping
+from importlib import resources
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import Meta, Struct
+
+from cbrtext.cases.recipes import Recipe
+from cbrtext.errors import SettingError
+from cbrtext.registry import load_document
+
+__all__ = ["Folds", "Shares", "Spec", "Tasks", "load_spec"]
+
+Count: TypeAlias = Annotated[int, Meta(ge=1, le=100_000)]
+Share: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
+Source: TypeAlias = str | Recipe
+
+
+class Tasks(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A seeded rule that cuts tasks from sources, taking each source in turn and each other value at random."""
+
+    name: str = "task"
+    sources: Annotated[tuple[Source, ...], Meta(min_length=1)]
+    count: Count
+    size: tuple[Count, Count]  # drawn evenly on a logarithmic scale
+    classes: Annotated[tuple[Annotated[int, Meta(ge=2)], ...], Meta(min_length=1)] = (2,)
+    imbalance: Annotated[tuple[Annotated[float, Meta(ge=1)], ...], Meta(min_length=1)] = (1,)  # largest over smallest
+    noise: Annotated[tuple[Share, ...], Meta(min_length=1)] = (0,)
+    representation: str | None = None
+    seed: Annotated[int, Meta(ge=0)] = 0
+
+
+class Shares(Struct, frozen=True, forbid_unknown_fields=True):
+    """Disjoint random sets to train and to test on, as shares of the case base."""
+
+    train: Share
+    test: Share
+
+    def __post_init__(self) -> None:
+        if not (self.train and self.test and self.train + self.test <= 1 + 1e-9):
+            raise ValueError("train and test must be above 0, and together at most 1")
+
+
+Folds: TypeAlias = Annotated[int, Meta(ge=2, le=100)]
+
+
+class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """An experiment."""
+
+    schema_version: Literal[1]
+    name: str = "experiment"
+    summary: str = ""
+    casebases: tuple[Source, ...] = ()
+    tasks: tuple[Tasks, ...] = ()
+    representations: Annotated[tuple[str, ...], Meta(min_length=1)] = ("default",)
+    metric: str | None = None
+    measures: tuple[str, ...] = ()
+    measured_on: Literal["training", "queries", "all"] = "training"
+    classifiers: tuple[str, ...] = ()
+    editors: tuple[str, ...] = ()
+    split: Shares | Folds = 5
+    trials: Count = 1
+    seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
+    plugins: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not (self.casebases or self.tasks) or not (self.measures or self.classifiers or self.editors):
+            raise ValueError("an experiment needs casebases or tasks, and measures, classifiers or editors")
+
+
+def load_spec(spec: "str | os.PathLike[str] | Mapping[str, Any] | Spec") -> tuple[Spec, Path]:
+    """Return a spec, from a file, a shipped name or plain data, and the folder from which its paths start."""
+    if isinstance(spec, Spec):
+        return spec, Path()
+    if isinstance(spec, Mapping):
+        try:
+            return msgspec.convert({"schema_version": 1, **spec}, Spec), Path()
+        except msgspec.ValidationError as cause:
+            raise SettingError(f"The experiment's spec is not valid: {cause}.") from None
+    path = Path(spec)
+    shipped = {
+        file.stem: file for file in Path(str(resources.files("cbrtext.casebases")), "experiments").glob("*.yaml")
+    }
+    if not path.is_file() and str(spec) not in shipped:
+        raise SettingError(f"There is no spec {spec}. Those that come with cbrtext are: {', '.join(sorted(shipped))}.")
+    path = path if path.is_file() else shipped[str(spec)]
+    loaded = load_document(path, Spec, SettingError)
+    return msgspec.structs.replace(loaded, name=path.stem if loaded.name == "experiment" else loaded.name), path.parent
