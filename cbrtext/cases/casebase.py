@@ -163,18 +163,16 @@ class CaseBase:
     def subset(self, rows: ArrayLike) -> "CaseBase":
         """Return the cases at the given positions, or under the given mask, with their ids."""
         positions = np.arange(len(self))[np.asarray(rows)] if np.size(rows) else np.arange(0)
-        texts = self.label_kind == "text"
-        labels, splits, groups = (None if c is None else c[positions] for c in (self.labels, self.splits, self.groups))
-        extras: dict[str, Any] = {
-            "solutions": labels if texts else None,
-            "splits": splits,
-            "groups": groups,
-            "source": self.source,
-        }
-        part = CaseBase(self.take(positions), None if texts else labels, self.ids[positions], **extras)
-        part.rows = read_only(self.rows[positions])
-        if "content" in vars(self):
-            part.content = read_only(self.content[positions])
+        if not len(positions) or np.bincount(positions).max() > 1:
+            raise DataError("A subset needs at least one case, and none twice, since their ids would repeat.")
+        part = self._without("classes", "_numbered")
+        taken = self.take(positions)
+        part.data = tuple(taken) if isinstance(taken, list) else read_only(taken) if self.kind == "dense" else taken
+        for name in ("ids", "labels", "splits", "groups", "rows", "content"):
+            if (column := vars(self).get(name)) is not None:
+                setattr(part, name, read_only(column[positions]))
+        if part.labels is not None and part.labels.dtype == object and all(label is None for label in part.labels):
+            part.labels, part.label_kind = None, "single"
         return part
 
     def with_labels(self, labels: Any) -> "CaseBase":

@@ -112,7 +112,8 @@ def choose_representation(cases: CaseBase, wanted: Any, options: Mapping[str, An
         )
     known = current_registry().representations
     is_default, wanted = wanted is None, wanted or cases.source.representation
-    calls = [parse_call(text) for text in split_outside_brackets(wanted or "", ">") if text != "as given"]
+    names = re.sub(r"^default\b", lambda _: cases.source.representation or "", wanted or "")
+    calls = [parse_call(text) for text in split_outside_brackets(names, ">") if text != "as given"]
     takes = known.find(calls[0].name).declared.takes if calls else "vectors"
     if takes == "vectors" and (cases.kind == "text" or (cases.source.term_counts and wanted != "as given")):
         calls.insert(0, Call("tfidf", {}))
