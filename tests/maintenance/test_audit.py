@@ -8,6 +8,7 @@ from scipy import sparse
 
 import cbrtext
 from cbrtext import CaseBase, CaseGraph, audit
+from cbrtext.classification.linear import unit_vectors
 from cbrtext.maintenance.auditing import auditor, witnesses
 from strategies import topic_texts
 
@@ -60,7 +61,7 @@ def test_no_witness_hears_the_cases_own_label():
 
     def said(labels):
         heard = witnesses.graph_witnesses(graph.neighbours, graph.similarities, labels)
-        heard += witnesses.feature_witnesses(witnesses.unit_vectors(graph), labels)
+        heard += witnesses.feature_witnesses(unit_vectors(graph), labels)
         return np.array([witnesses.class_shares(labels), *heard])
 
     changed = labels.copy()

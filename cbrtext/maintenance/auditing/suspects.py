@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cbrtext.arrays import Floats, Ints, Mask
+from cbrtext.classification.linear import unit_vectors
 from cbrtext.graph import CaseGraph
 from cbrtext.maintenance.auditing.blending import blend, chance_wrong
-from cbrtext.maintenance.auditing.witnesses import class_shares, feature_witnesses, graph_witnesses, unit_vectors
+from cbrtext.maintenance.auditing.witnesses import class_shares, feature_witnesses, graph_witnesses
 from cbrtext.parallel import single_threaded_blas
 
 __all__ = ["Verdicts", "judge_labels"]
