@@ -21,5 +21,23 @@ tasks:
     seed: 2
 split: {train: 0.4, test: 0.6}
 measured_on: queries
-measures: [alignment]
+measures:
+  - alignment
+  - alignment.unwt3
+  - alignment.unwt4
+  - alignment.unwt5
+  - alignment.wt3
+  - alignment.wt4
+  - alignment.wt5
+  - alignment.prop(order=1)
+  - alignment.prop(order=3)
+  - alignment.prop(order=4)
+  - alignment.prop(order=5)
+  - alignment.comb(weights=[0.75, 0.25])
+  - alignment.comb(weights=[0.25, 0.75])
+  - alignment.comb(weights=[0.5, 0.3, 0.2])
+  - alignment.comb(weights=[0.2, 0.2, 0.2, 0.2, 0.2])
+  - textual.game
+  - separability.profile
+  - textual.cox_lewis
 classifiers: [svm, nb, knn, crn, randforest, aligned_knn]

@@ -11,7 +11,7 @@ from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 from sklearn.svm import LinearSVC
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from cbrtext.arrays import Array
 
@@ -26,15 +26,21 @@ class _Adapting(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:  # noqa: N803 - scikit-learn's name
         """Choose the model, and fit it."""
-        self.model_ = self._model(X).fit(X, y)
+        vectors, labels = validate_data(self, X, y, accept_sparse="csr")
+        self.model_ = self._model(vectors).fit(vectors, labels)
         self.classes_ = self.model_.classes_
         return self
 
     def predict(self, X: Any) -> Array:  # noqa: N803
         """Return the model's predictions."""
         check_is_fitted(self)
-        labels: Array = self.model_.predict(X)
+        labels: Array = self.model_.predict(validate_data(self, X, accept_sparse="csr", reset=False))
         return labels
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
 
 class LinearSVM(_Adapting):

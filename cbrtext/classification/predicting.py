@@ -12,8 +12,9 @@ from cbrtext.errors import CbrtextError, PluginError
 from cbrtext.graph import QueryGraph
 from cbrtext.parallel import single_threaded_blas
 from cbrtext.registry import current_registry, parse_call
+from cbrtext.registry.calls import check_options
 
-__all__ = ["PAPERS_CLASSIFIERS", "make_classifier", "predict"]
+__all__ = ["PAPERS_CLASSIFIERS", "make_classifier", "plain_vectors", "predict"]
 
 PAPERS_CLASSIFIERS = ("svm", "nb", "knn", "crn", "randforest")
 
@@ -22,7 +23,9 @@ def make_classifier(name: str) -> Any:
     """Return the unfitted scikit-learn classifier of a name with options in brackets, such as ``"knn(k=5)"``."""
     call = parse_call(name)
     entry = current_registry().classifiers.find(call.name)
-    return entry.load()(**entry.options(call.options))
+    make, options = entry.load(), entry.options(call.options)
+    # An estimator's annotations are those of its __init__.
+    return make(**check_options(entry.id, make.__init__, options) if isinstance(make, type) else options)  # type: ignore[misc]
 
 
 def predict(name: str, queries: QueryGraph) -> Ints:
@@ -38,7 +41,9 @@ def predict(name: str, queries: QueryGraph) -> Ints:
         with single_threaded_blas(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Liblinear failed to converge|The number of unique classes")
             return np.asarray(
-                model.fit(_plain(known[base.order]), base.codes[base.order]).predict(_plain(queries.features))
+                model.fit(plain_vectors(known[base.order]), base.codes[base.order]).predict(
+                    plain_vectors(queries.features)
+                )
             )
     except (CbrtextError, MemoryError):
         raise
@@ -46,7 +51,7 @@ def predict(name: str, queries: QueryGraph) -> Ints:
         raise PluginError.from_failure(f"The classifier {name}", cause) from cause
 
 
-def _plain(vectors: Any) -> Any:
+def plain_vectors(vectors: Any) -> Any:
     """Give sparse vectors the 32-bit indices that scikit-learn's trees and liblinear insist on."""
     if not sparse.issparse(vectors):
         return vectors

@@ -19,9 +19,9 @@ def correlation(x: Sequence[float], y: Sequence[float], *, ranks: bool = False) 
     if len(x) < 3 or len(set(x)) < 2 or len(set(y)) < 2:
         return None, None, None
     r = float(np.corrcoef(*(map(_ranks, (x, y)) if ranks else (x, y)))[0, 1])
-    if len(x) < 4:
+    if len(x) < 4 or abs(r) > 1 - 1e-12:  # a few points often rank alike, and the formula would then claim certainty
         return r, None, None
-    centre = math.atanh(min(max(r, -1 + 1e-15), 1 - 1e-15))
+    centre = math.atanh(r)
     reach = 1.959964 * math.sqrt((1 + r * r / 2 if ranks else 1) / (len(x) - 3))
     return r, math.tanh(centre - reach), math.tanh(centre + reach)
 

@@ -1,7 +1,18 @@
 """Results for people and for other programs."""
 
 from cbrtext.reporting.catalogue import catalogue
+from cbrtext.reporting.experiments import write_experiment
 from cbrtext.reporting.graphs import edge_table, write_graphml
+from cbrtext.reporting.plots import plot_accuracy, plot_trials, save_figure
 from cbrtext.reporting.profiles import side_by_side
 
-__all__ = ["catalogue", "edge_table", "side_by_side", "write_graphml"]
+__all__ = [
+    "catalogue",
+    "edge_table",
+    "plot_accuracy",
+    "plot_trials",
+    "save_figure",
+    "side_by_side",
+    "write_experiment",
+    "write_graphml",
+]

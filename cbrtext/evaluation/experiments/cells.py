@@ -1,5 +1,6 @@
 """One cell of an experiment: a case base under one representation, in one trial."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -10,7 +11,7 @@ from cbrtext.arrays import Ints
 from cbrtext.cases import CaseBase
 from cbrtext.cases.folds import units_of
 from cbrtext.classification.scores import held_out_vote, scores_of
-from cbrtext.classification.splits import Split, check_classes, splits_of
+from cbrtext.classification.splits import FOLDS, Split, check_classes, splits_of
 from cbrtext.errors import CbrtextError, Undefined
 from cbrtext.evaluation.experiments.spec import Shares, Spec
 from cbrtext.graph import CaseGraph, as_graph
@@ -18,6 +19,7 @@ from cbrtext.maintenance import maintain
 from cbrtext.measures import profile
 from cbrtext.measures.measuring import aggregate
 from cbrtext.parallel import using_threads
+from cbrtext.progress import listening
 from cbrtext.registry import using_plugins
 
 __all__ = ["Cell", "Figures", "Item", "run_cell"]
@@ -52,8 +54,8 @@ class Cell:
 
 
 def run_cell(cell: Cell) -> dict[str, Figures]:
-    """Compute a cell's items."""
-    with using_threads(cell.threads), using_plugins(cell.spec.plugins):
+    """Compute a cell's items. Its own steps report no progress, which would drown the count of cells."""
+    with using_threads(cell.threads), using_plugins(cell.spec.plugins), listening(lambda *_: nullcontext(lambda: None)):
         try:
             work = _Work(cell)
             figures = work.measures([item for item in cell.items if item.kind == "measure"])
@@ -125,5 +127,6 @@ class _Work:
             return [train for train, _ in self.splits]
         if editor not in self._kept:
             pairs = zip(self.splits, self.training, strict=True)
-            self._kept[editor] = [split.train[maintain(graph, editor, evaluate=False).kept] for split, graph in pairs]
+            cv = None if self.graph.cases.splits is None else FOLDS  # the user's split is spent, or was overruled
+            self._kept[editor] = [s.train[maintain(graph, editor, cv=cv, evaluate=False).kept] for s, graph in pairs]
         return self._kept[editor]

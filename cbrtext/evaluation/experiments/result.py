@@ -1,18 +1,21 @@
 """The result of `experiment`."""
 
+import os
 from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import fmean
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
 from cbrtext.display import Result, Table
+from cbrtext.errors import DataError
 from cbrtext.evaluation.experiments.spec import Spec
 from cbrtext.evaluation.intervals import correlation
 
-__all__ = ["Experiment", "Row"]
+__all__ = ["Experiment", "Row", "read_experiment"]
 
 Key = tuple[str, str, str]  # name, editor and quantity
 
@@ -44,8 +47,9 @@ class Experiment(Result):
         """Return (case base, representation) -> (name, editor, quantity) -> the mean over the trials that have it."""
         values: dict[tuple[str, str], dict[Key, list[float]]] = defaultdict(lambda: defaultdict(list))
         for row in self.rows:
+            figures = values[row.casebase, row.representation]
             if row.value is not None:
-                values[row.casebase, row.representation][row.name, row.editor, row.quantity].append(row.value)
+                figures[row.name, row.editor, row.quantity].append(row.value)
         return {cell: {key: fmean(found) for key, found in figures.items()} for cell, figures in values.items()}
 
     def correlations(self) -> list[dict[str, Any]]:
@@ -72,7 +76,10 @@ class Experiment(Result):
                     )
                 within = [correlation(*pairs(cells, measure, accuracy))[0] for cells in trials.values()]
                 each = [value for value in within if value is not None]
-                found.append(row | {"by_trial": fmean(each) if each else None})
+                row["by_trial"] = fmean(each) if each else None
+                if published := self.spec.published:
+                    row["published"] = published.correlations.get(measure[0], {}).get(accuracy[0])
+                found.append(row)
         return found
 
     def to_dict(self) -> dict[str, Any]:
@@ -87,14 +94,21 @@ class Experiment(Result):
         return list(dict.fromkeys((row.name, row.editor, quantity) for row in self.rows if row.quantity == quantity))
 
     def _summary_table(self) -> Table:
-        found = [row for row in self.correlations() if row["pearson"] is not None]
-        if not found:
+        found = self.correlations()
+        if all(row["pearson"] is None for row in found):
             return self._means_table()
-        r = {(row["measure"], row["classifier"]): row["pearson"] for row in found}
-        measures, classifiers = (list(dict.fromkeys(side)) for side in zip(*r, strict=True))
-        columns = {name: [r.get((measure, name)) for measure in measures] for name in classifiers}
-        title = f"{self.spec.name}: Pearson's r of measure and accuracy, over {len(self.means()):,} case bases"
-        return Table({"measure": measures, **columns}, title=title)
+        columns: dict[str, list[Any]] = {"measure": [key[0] for key in self._keys("measure")]}
+        theirs = []
+        for name in dict.fromkeys(row["classifier"] for row in found):
+            rows = [row for row in found if row["classifier"] == name]
+            columns[name] = [row["pearson"] for row in rows]
+            if any(row.get("published") is not None for row in rows):
+                theirs.append(f"({name})")
+                columns[theirs[-1]] = [row["published"] for row in rows]
+        points = "case bases" if len(self.spec.representations) == 1 else "pairs of case base and representation"
+        title = f"{self.spec.name}: Pearson's r of measure and accuracy, over {len(self.means()):,} {points}"
+        notes = [f"Columns in brackets: {self.spec.published.source}"] if self.spec.published else []
+        return Table(columns, title=title, notes=notes, optional=theirs)
 
     def _results_table(self) -> Table:
         return Table(
@@ -104,16 +118,18 @@ class Experiment(Result):
     def _means_table(self) -> Table:
         means = self.means()
         keys = [key for quantity in ("measure", "accuracy", "deleted") for key in self._keys(quantity)]
-        columns: dict[str, Any] = dict(zip(("casebase", "representation"), zip(*means, strict=True), strict=False))
+        columns: dict[str, Any] = dict(zip(("casebase", "representation"), zip(*means, strict=True), strict=True))
         for name, editor, quantity in keys:
             heading = f"{editor} deleted" if quantity == "deleted" else f"{name} after {editor}" if editor else name
             columns[heading] = [figures.get((name, editor, quantity)) for figures in means.values()]
-        return Table(columns or {"casebase": []}, title=f"{self.spec.name}: means over {self.spec.trials} trials")
+        title = f"{self.spec.name}: means over {self.spec.trials:,} trial{'s' * (self.spec.trials > 1)}"
+        reasons = dict.fromkeys(f"{row.name} is undefined: {row.undefined}." for row in self.rows if row.undefined)
+        return Table(columns, title=title, notes=list(reasons))
 
     def _correlations_table(self) -> Table:
         found = self.correlations()
         columns = {name: [row[name] for row in found] for name in (found[0] if found else ["measure"])}
-        return Table(columns, title=f"{self.spec.name}: correlations with 95% intervals")
+        return Table(columns, title=f"{self.spec.name}: correlations with 95% intervals", optional=["published"])
 
     _tables = MappingProxyType(
         {
@@ -123,3 +139,22 @@ class Experiment(Result):
             "correlations": _correlations_table,
         }
     )
+
+
+class _Saved(msgspec.Struct):
+    schema_version: Literal[1]
+    spec: Spec
+    results: list[dict[str, Any]]
+
+
+def read_experiment(path: str | os.PathLike[str]) -> Experiment:
+    """Open an experiment's ``results.json``, or the folder that holds it."""
+    file = Path(path, "results.json") if Path(path).is_dir() else Path(path)
+    try:
+        saved = msgspec.json.decode(file.read_bytes(), type=_Saved)
+        rows = msgspec.convert([list(map(row.get, Row._fields)) for row in saved.results], tuple[Row, ...])
+    except OSError as cause:
+        raise DataError(f"{file}: cannot be read ({cause.strerror}).") from None
+    except msgspec.DecodeError as cause:
+        raise DataError(f"{file} is not an experiment's results, or is from a later cbrtext ({cause}).") from None
+    return Experiment(saved.spec, rows)

@@ -1,6 +1,7 @@
 """Running an experiment: on this machine's cores, or on a Dask cluster."""
 
 import contextlib
+import contextvars
 import os
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -9,21 +10,20 @@ from typing import Any
 
 import msgspec
 
-from cbrtext.classification.predicting import make_classifier
 from cbrtext.errors import SettingError
-from cbrtext.evaluation.experiments.cells import Cell, Figures, Item, run_cell
+from cbrtext.evaluation.experiments.cells import Cell, Figures, run_cell
+from cbrtext.evaluation.experiments.items import items_of, representation_key, with_full_names
 from cbrtext.evaluation.experiments.result import Experiment, Row
 from cbrtext.evaluation.experiments.spec import Spec, load_spec
 from cbrtext.evaluation.experiments.store import Store, fingerprint
 from cbrtext.evaluation.experiments.tasks import Task, tasks_of
-from cbrtext.graph import as_graph
-from cbrtext.maintenance.algorithms import choose_algorithm
-from cbrtext.measures.requests import resolve_measures
 from cbrtext.parallel import thread_count, using_threads
 from cbrtext.progress import track
-from cbrtext.registry import Plugins, current_registry, parse_call, using_plugins
+from cbrtext.registry import Plugins, current_registry, using_plugins
 
 __all__ = ["experiment"]
+
+_PATIENCE = 10  # seconds to wait for a scheduler
 
 
 def experiment(
@@ -48,11 +48,12 @@ def experiment(
         The address of a Dask scheduler, whose workers have cbrtext installed.
     """
     loaded, start = load_spec(spec)
-    given = [plugins] if isinstance(plugins, str | os.PathLike) else list(plugins or ())
-    folders = [*(start / plugin for plugin in loaded.plugins), *map(Path, given)]
-    loaded = msgspec.structs.replace(loaded, plugins=tuple(str(path.resolve()) for path in folders))
-    with using_threads(jobs), using_plugins(loaded.plugins):
-        plan = _Plan(loaded, tasks_of(loaded, start), Store(None if folder is None else Path(folder)))
+    own = [start / Path(plugin).expanduser() for plugin in loaded.plugins]
+    with using_threads(jobs), using_plugins(own), using_plugins(plugins):
+        # Workers are told of every plugin folder in force, however it was given.
+        folders = tuple(str(place.path.parent) for place in current_registry().manifests if not place.installed)
+        loaded = with_full_names(msgspec.structs.replace(loaded, plugins=folders), start)
+        plan = _Plan(loaded, tasks_of(loaded, start), None if folder is None else Path(folder), loaded.inputs(start))
         with _workers(scheduler) as run:
             for number, figures in track(run(plan.jobs()), "Running cells", plan.n_cells):
                 plan.finish(number, figures)
@@ -62,8 +63,9 @@ def experiment(
 class _Plan:
     """The cells in a fixed order, and what is known of each."""
 
-    def __init__(self, spec: Spec, tasks: list[Task], store: Store) -> None:
-        self._spec, self._tasks, self._store, self._items = spec, tasks, store, _items(spec)
+    def __init__(self, spec: Spec, tasks: list[Task], folder: Path | None, inputs: list[Path]) -> None:
+        self._spec, self._tasks, self._items = spec, tasks, items_of(spec)
+        self._store = Store(folder, inputs)
         self.n_cells = len(tasks) * len(spec.representations) * spec.trials
         self._cells: list[tuple[Row, str, dict[str, Figures]]] = []
 
@@ -75,16 +77,9 @@ class _Plan:
             cases = cases.with_source(replace(cases.source, records=None))
             data = fingerprint(cases)
             for representation in spec.representations:
-                wanted = None if representation == "default" else representation
-                steps = as_graph(cases, representation=wanted, metric=spec.metric).index.representation.steps
+                steps = representation_key(cases, representation, spec.metric)
                 for trial in range(spec.trials):
-                    settings = [
-                        [f"{step.name} v{step.version}" for step in steps],
-                        spec.metric,
-                        spec.split,
-                        spec.seed + trial,
-                    ]
-                    described = msgspec.json.encode([data, *settings]).decode()
+                    described = msgspec.json.encode([data, steps, spec.metric, spec.split, spec.seed + trial]).decode()
                     known = self._store.load(described)
                     row = Row(task.name, task.source, len(cases), len(cases.classes), representation, trial)
                     self._cells.append((row, described, known))
@@ -99,7 +94,7 @@ class _Plan:
         _, described, known = self._cells[number]
         if figures:
             known |= figures
-            self._store.save(described, known)
+            self._store.save(described, figures)
 
     def rows(self) -> Iterator[Row]:
         """Yield the tidy table."""
@@ -108,21 +103,6 @@ class _Plan:
                 for quantity, value in known[item.key].items():
                     outcome: dict[str, Any] = {"undefined": value} if isinstance(value, str) else {"value": value}
                     yield row._replace(editor=item.editor, name=item.name, quantity=quantity, **outcome)
-
-
-def _items(spec: Spec) -> list[Item]:
-    """Resolve every name now, so that a mistake shows before any work is done."""
-    registry = current_registry()
-    requests = resolve_measures(spec.measures, registry) if spec.measures else []
-    items = [Item("measure", r.id, "", f"v{r.declared.version} on {spec.measured_on}") for r in requests]
-    for name in spec.classifiers or (["knn"] if spec.editors else []):
-        make_classifier(name)
-        version = f"v{registry.classifiers.find(parse_call(name).name).declared.version}"
-        items.append(Item("classifier", name, "", version))
-        for editor in spec.editors:
-            edited = choose_algorithm("worth" if editor == "auto" else editor).version
-            items.append(Item("classifier", name, editor, f"{version} after v{edited}"))
-    return items
 
 
 def _run(number: int, cell: Cell | None) -> tuple[int, dict[str, Figures]]:
@@ -140,7 +120,13 @@ def _workers(scheduler: str | None) -> Iterator[Any]:
             stack.enter_context(joblib.parallel_config(backend="dask"))
         # One cell to a batch, or a batch that grew on saved cells would delay the saving of new ones.
         run = joblib.Parallel(-1 if scheduler else thread_count(), return_as="generator_unordered", batch_size=1)
-        yield lambda jobs: run(joblib.delayed(_run)(*job) for job in jobs)
+        yield lambda jobs: run(joblib.delayed(_run)(*job) for job in _in_this_context(jobs))
+
+
+def _in_this_context(jobs: Iterator[Any]) -> Iterator[Any]:
+    """Keep the plugins in force, though joblib draws later jobs on a thread of its own."""
+    context = contextvars.copy_context()
+    return iter(lambda: context.run(next, jobs, None), None)
 
 
 def _dask_client(address: str) -> Any:
@@ -149,6 +135,6 @@ def _dask_client(address: str) -> Any:
     except ImportError:
         raise SettingError('A scheduler needs Dask. Install it with: pip install ".[cluster]"') from None
     try:
-        return Client(address, timeout=10)
+        return Client(address, timeout=_PATIENCE)
     except (OSError, ValueError) as cause:
         raise SettingError(f"No Dask scheduler answers at {address} ({cause}).") from None

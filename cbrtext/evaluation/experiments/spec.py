@@ -13,7 +13,7 @@ from cbrtext.cases.recipes import Recipe
 from cbrtext.errors import SettingError
 from cbrtext.registry import load_document
 
-__all__ = ["Folds", "Shares", "Spec", "Tasks", "load_spec"]
+__all__ = ["Folds", "Published", "Shares", "Spec", "Tasks", "load_spec"]
 
 Count: TypeAlias = Annotated[int, Meta(ge=1, le=100_000)]
 Share: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
@@ -48,6 +48,13 @@ class Shares(Struct, frozen=True, forbid_unknown_fields=True):
 Folds: TypeAlias = Annotated[int, Meta(ge=2, le=100)]
 
 
+class Published(Struct, frozen=True, forbid_unknown_fields=True):
+    """Someone else's correlations, to set beside the experiment's own."""
+
+    source: str
+    correlations: dict[str, dict[str, Annotated[float, Meta(ge=-1, le=1)]]]  # measure -> classifier -> r
+
+
 class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """An experiment."""
 
@@ -66,10 +73,18 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     trials: Count = 1
     seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
     plugins: tuple[str, ...] = ()
+    published: Published | None = None
+    plot: str | None = None  # the measure that the figures show; by default the first
 
     def __post_init__(self) -> None:
         if not (self.casebases or self.tasks) or not (self.measures or self.classifiers or self.editors):
             raise ValueError("an experiment needs casebases or tasks, and measures, classifiers or editors")
+
+    def inputs(self, start: Path) -> list[Path]:
+        """Return the paths that the sources would have, if they are files or folders."""
+        sources = [*self.casebases, *(source for rule in self.tasks for source in rule.sources)]
+        names = (source if isinstance(source, str) else source.source for source in sources)
+        return [start / os.path.expanduser(name) for name in names if name]  # noqa: PTH111 - as recipes do
 
 
 def load_spec(spec: "str | os.PathLike[str] | Mapping[str, Any] | Spec") -> tuple[Spec, Path]:

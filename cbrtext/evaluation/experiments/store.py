@@ -1,6 +1,7 @@
 """Finished cells on disk, one small file each, so that a killed experiment resumes."""
 
 import hashlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Final, Literal
 
@@ -27,8 +28,11 @@ class _Saved(msgspec.Struct):
 class Store:
     """A folder of cells; without a folder, nothing is saved."""
 
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path | None, inputs: Iterable[Path] = ()) -> None:
         self._folder = folder and folder / "cells"
+        for source in inputs:
+            if self._folder and source.is_dir() and source.resolve() in self._folder.resolve().parents:
+                raise SettingError(f"Cannot keep results in {folder}: that would change the input {source}.")
         try:
             if self._folder:
                 self._folder.mkdir(parents=True, exist_ok=True)
@@ -47,10 +51,10 @@ class Store:
             ) from None
 
     def save(self, cell: str, figures: dict[str, Figures]) -> None:
-        """Write a cell whole."""
+        """Add figures to a cell, keeping any that another run has saved in the meantime."""
         if path := self._path(cell):
             with replacing(path) as scratch:
-                scratch.write_bytes(msgspec.json.encode(_Saved(FORMAT_VERSION, cell, figures)))
+                scratch.write_bytes(msgspec.json.encode(_Saved(FORMAT_VERSION, cell, self.load(cell) | figures)))
 
     def _path(self, cell: str) -> Path | None:
         return self._folder and self._folder / f"{hashlib.sha256(cell.encode()).hexdigest()[:24]}.json"

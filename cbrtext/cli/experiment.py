@@ -1,0 +1,48 @@
+"""``cbrtext experiment``."""
+
+import re
+from pathlib import Path
+
+import click
+
+import cbrtext
+from cbrtext.cli.options import Output, plugin_option
+from cbrtext.cli.printing import note
+from cbrtext.display import FORMATS, show_progress
+from cbrtext.output import check_output
+
+__all__ = ["experiment"]
+
+
+@click.command()
+@click.argument("spec", metavar="SPEC")
+@click.option(
+    "-o", "--output", "folder", type=click.Path(path_type=Path), metavar="FOLDER", help="[default: NAME-results]"
+)
+@click.option("--jobs", type=int, metavar="N", help="Number of worker processes.  [default: every core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+@click.option("--format", type=click.Choice(FORMATS), default="table", help="Of what is printed.  [default: table]")
+@plugin_option
+def experiment(
+    spec: str, folder: Path | None, jobs: int | None, scheduler: str | None, format: str, plugins: tuple[str, ...]
+) -> None:
+    """Run measures, classifiers and editors over many case bases, and correlate them.
+
+    SPEC is a YAML file, or "paper". Each finished cell is saved, so the same command resumes a run that was stopped.
+    """
+    from cbrtext.evaluation.experiments import load_spec
+    from cbrtext.reporting.experiments import TABLE_FILES, write_experiment
+
+    loaded, start = load_spec(spec)
+    folder = folder or Path(re.sub(r"[^\w-]+", "_", loaded.name) + "-results")
+    for name in TABLE_FILES if folder.is_dir() else ():
+        check_output(folder / name, [spec, *loaded.inputs(start)])
+    try:
+        with show_progress():
+            result = cbrtext.experiment(spec, folder, jobs=jobs, scheduler=scheduler, plugins=plugins)
+    except KeyboardInterrupt:
+        note(f"\nStopped. The finished cells are in {folder}; the same command resumes.")
+        raise click.exceptions.Exit(130) from None
+    written = write_experiment(result, folder)
+    Output(format, None).write(result)
+    note(f"Wrote {len(written)} files to {folder}")
