@@ -3,7 +3,7 @@
 import click
 
 import cbrtext
-from cbrtext.cli.options import Data, Output, k_option, plugin_option, prints_result, reads_data
+from cbrtext.cli.options import Data, Output, ks_option, plugin_option, prints_result, reads_data
 from cbrtext.cli.printing import emit
 from cbrtext.display import to_json
 
@@ -13,7 +13,10 @@ __all__ = ["measures", "profile"]
 @click.command()
 @click.argument("sources", metavar="DATA...", nargs=-1, required=True)
 @click.option("--measures", "names", multiple=True, metavar="A,B", help='Ids, groups, published names or "all".')
-@k_option
+@ks_option
+@click.option("--intervals", is_flag=True, help="Add 90% intervals, from random halves of the cases.")
+@click.option("--baseline", is_flag=True, help="Add the mean and spread that shuffled labels give.")
+@click.option("--match-size", is_flag=True, help="Cut each case base to the size of the smallest, by class.")
 @click.option("--queries", metavar="DATA", help="Score these outside cases, which need no labels, against DATA.")
 @click.option("--per", type=click.Choice(["class", "case"]), help="Give a row for each class or case.")
 @prints_result
@@ -21,7 +24,10 @@ __all__ = ["measures", "profile"]
 def profile(
     sources: tuple[str, ...],
     names: tuple[str, ...],
-    k: int | None,
+    k: int | list[int] | None,
+    intervals: bool,
+    baseline: bool,
+    match_size: bool,
     queries: str | None,
     per: str | None,
     data: Data,
@@ -33,9 +39,18 @@ def profile(
     """
     if per and len(sources) > 1:
         raise click.UsageError("--per takes one case base at a time.")
+    if per and (intervals or baseline):
+        raise click.UsageError("--intervals and --baseline describe the whole case base; leave out --per.")
+    if match_size and len(sources) < 2:
+        raise click.UsageError("--match-size needs two or more case bases.")
     output.check(*sources, queries)
     outside = data.queries(queries) if queries else None
-    results = [cbrtext.profile(graph, names or None, k, queries=outside) for graph in map(data.graph, sources)]
+    read = [data.graph(source) for source in sources] if match_size else []
+    size = min(map(len, read), default=None)
+    results = [
+        cbrtext.profile(graph, names or None, k, queries=outside, intervals=intervals, baseline=baseline, size=size)
+        for graph in read or map(data.graph, sources)
+    ]
     if per:
         output.write(results[0].table({"class": "classes", "case": "cases"}[per]))
     elif output.format == "json":

@@ -18,12 +18,22 @@ from cbrtext.output import check_output
 if TYPE_CHECKING:
     from cbrtext import CaseBase, CaseGraph
 
-__all__ = ["Data", "Output", "k_option", "plugin_option", "prints_result", "reads_data"]
+__all__ = ["Data", "Output", "k_option", "ks_option", "plugin_option", "prints_result", "reads_data"]
 
 Command = Callable[..., None]
 
 k_option = click.option("-k", type=int, help="Number of neighbours.")
 plugin_option = click.option("--plugin", "plugins", multiple=True, metavar="FOLDER", help="Load a plugin. Repeatable.")
+
+
+def _as_ks(context: click.Context, option: click.Parameter, text: str | None) -> int | list[int] | None:
+    try:
+        return None if text is None else [int(k) for k in text.split(",")] if "," in text else int(text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is not a whole number, or several with commas between.") from None
+
+
+ks_option = click.option("-k", metavar="K,...", callback=_as_ks, help="Number of neighbours, or several: 1,3,10.")
 
 
 def _as_weights(context: click.Context, option: click.Parameter, text: str | None) -> dict[str, float] | None:

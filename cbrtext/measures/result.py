@@ -26,12 +26,19 @@ class Finding:
     undefined: str | None = None  # the reason
     k: int | None = None
     chance: float | None = None
+    chance_sd: float | None = None  # the spread over shuffles, if the baseline was asked for
+    interval: tuple[float, float] | None = None
     isolated: float | None = None  # the share of cases with no neighbour
     tied: float | None = None  # the share tied at rank k
     per_case: Floats | None = None
     per_class: Mapping[Hashable, float | None] | None = None
     of_queries: bool = False
     notes: tuple[str, ...] = field(default=())
+
+    def uncertainty(self) -> dict[str, float | None]:
+        """Return the figures that stand beside the value, by the names of their columns."""
+        low, high = self.interval or (None, None)
+        return {"low": low, "high": high, "chance": self.chance, "chance_sd": self.chance_sd}
 
 
 class _ById(Mapping[str, _T]):
@@ -110,8 +117,18 @@ class Profile(Result, _ById[float | None]):
 
     @property
     def chance(self) -> Mapping[str, float]:
-        """Id -> the value to expect from shuffled labels, where a formula gives it."""
+        """Id -> the value to expect from shuffled labels: by a formula, or as the baseline's mean."""
         return self._each("chance")
+
+    @property
+    def chance_sd(self) -> Mapping[str, float]:
+        """Id -> the standard deviation over the baseline's shuffles."""
+        return self._each("chance_sd")
+
+    @property
+    def intervals(self) -> Mapping[str, tuple[float, float]]:
+        """Id -> the ends of the 90% interval, if intervals were asked for."""
+        return self._each("interval")
 
     @property
     def per_case(self) -> Mapping[str, Floats]:
@@ -137,6 +154,8 @@ class Profile(Result, _ById[float | None]):
             "undefined": dict(self.undefined),
             "notes": dict(self.notes),
             **{part: dict(self._each(part)) for part in ("k", "chance", "isolated", "tied")},
+            **({"chance_sd": dict(self.chance_sd)} if "shuffles" in self._settings else {}),
+            **({"intervals": dict(self.intervals)} if "halvings" in self._settings else {}),
             "per_class": {name: {str(c): v for c, v in values.items()} for name, values in self.per_class.items()},
             "versions": {name: finding.declared.version for name, finding in self._findings.items()},
         }
@@ -144,18 +163,32 @@ class Profile(Result, _ById[float | None]):
     def title(self) -> str:
         """Return a line that says what was measured, and how."""
         queries = "" if self._queries is None else f"; {len(self._queries):,} queries"
-        return f"{self.cases.describe()}{queries}; {self._settings['representation']}, {self._settings['metric']}"
+        sample = f", sampled from {whole:,}" if (whole := self._settings.get("sampled_from")) else ""
+        how = f"{self._settings['representation']}, {self._settings['metric']}"
+        return f"{self.cases.describe()}{sample}{queries}; {how}"
+
+    def extra_columns(self) -> dict[str, str]:
+        """Return the columns of uncertainty that were asked for, each with the line that explains it."""
+        columns: dict[str, str] = {}
+        if halvings := self._settings.get("halvings"):
+            columns |= dict.fromkeys(["low", "high"], f"low to high is a 90% interval, from {halvings} halvings.")
+        if shuffles := self._settings.get("shuffles"):
+            line = f"chance and chance_sd are the mean and standard deviation over {shuffles} shuffles of the labels."
+            columns |= dict.fromkeys(["chance", "chance_sd"], line)
+        return columns
 
     def _measures_table(self) -> Table:
-        findings = self._findings.values()
+        findings, extra = self._findings.values(), self.extra_columns()
+        beside = list(dict.fromkeys([*extra, "chance"]))
         columns: dict[str, list[Any]] = {
             "measure": list(self),
             "value": [finding.value for finding in findings],
-            "chance": [finding.chance for finding in findings],
+            **{name: [finding.uncertainty()[name] for finding in findings] for name in beside},
             "meaning": [meaning(finding.declared) for finding in findings],
         }
         notes = [(f"undefined: {f.undefined}",) if f.undefined else f.notes for f in findings]
-        return Table(columns, title=self.title(), row_notes=notes, optional=("chance",))
+        legend = list(dict.fromkeys(extra.values()))
+        return Table(columns, title=self.title(), notes=legend, row_notes=notes, optional=beside)
 
     def _classes_table(self) -> Table:
         by_class = {n: f.per_class for n, f in self._rows_findings().items() if f.per_class}
