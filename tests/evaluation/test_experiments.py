@@ -191,6 +191,14 @@ def test_correlations_are_over_the_means_and_stand_beside_published_ones(spec):
     assert "Someone (2001)" in repr(result)
 
 
+def test_a_task_that_is_drawn_again_counts_once(spec):
+    whole = {"sources": spec["casebases"][:1], "count": 3, "size": [9000, 9000], "classes": [3]}
+    result = run(spec, tasks=[whole])
+    assert (len(result.means()), len(result.repeats())) == (7, 3)
+    assert result.correlations() == run(spec).correlations()
+    assert "over 4 case bases" in repr(result)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

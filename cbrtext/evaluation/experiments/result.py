@@ -34,6 +34,7 @@ class Row(NamedTuple):
     quantity: str = ""  # "measure", "accuracy", "macro_f1" or "deleted"
     value: float | None = None
     undefined: str = ""
+    cell: str = ""  # the same for the same data under the same settings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,18 +53,26 @@ class Experiment(Result):
                 figures[row.name, row.editor, row.quantity].append(row.value)
         return {cell: {key: fmean(found) for key, found in figures.items()} for cell, figures in values.items()}
 
+    def repeats(self) -> set[tuple[str, str]]:
+        """Return each (case base, representation) that repeats an earlier one, as tasks of a small source may."""
+        first: dict[str, tuple[str, str]] = {}
+        points = ((row.cell, (row.casebase, row.representation)) for row in self.rows)
+        return {point for cell, point in points if first.setdefault(cell, point) != point}
+
     def correlations(self) -> list[dict[str, Any]]:
-        """Correlate each measure with each classifier's accuracy, over the case bases' means.
+        """Correlate each measure with each classifier's accuracy, over the case bases' means; repeats count once.
 
         ``by_trial`` is the mean of Pearson's r within each trial, which is noisier and so tends to be lower.
         """
+        repeats = self.repeats()
         means, trials = self.means(), defaultdict[int, Any](lambda: defaultdict(dict))
         for r in self.rows:
             if r.value is not None:
                 trials[r.trial][r.casebase, r.representation][r.name, r.editor, r.quantity] = r.value
 
         def pairs(cells: Any, *keys: Key) -> list[list[float]]:
-            return [[cell[key] for cell in cells.values() if all(k in cell for k in keys)] for key in keys]
+            usable = [found for point, found in cells.items() if point not in repeats and all(k in found for k in keys)]
+            return [[found[key] for found in usable] for key in keys]
 
         found = []
         for measure in self._keys("measure"):
@@ -106,8 +115,10 @@ class Experiment(Result):
                 theirs.append(f"({name})")
                 columns[theirs[-1]] = [row["published"] for row in rows]
         points = "case bases" if len(self.spec.representations) == 1 else "pairs of case base and representation"
-        title = f"{self.spec.name}: Pearson's r of measure and accuracy, over {len(self.means()):,} {points}"
+        repeats = len(self.repeats())
+        title = f"{self.spec.name}: Pearson's r of measure and accuracy, over {len(self.means()) - repeats:,} {points}"
         notes = [f"Columns in brackets: {self.spec.published.source}"] if self.spec.published else []
+        notes += [f"Left out, as repeats of others: {repeats:,}."] * bool(repeats)
         return Table(columns, title=title, notes=notes, optional=theirs)
 
     def _results_table(self) -> Table:

@@ -15,7 +15,7 @@ from cbrtext.evaluation.experiments.cells import Cell, Figures, run_cell
 from cbrtext.evaluation.experiments.items import items_of, representation_key, with_full_names
 from cbrtext.evaluation.experiments.result import Experiment, Row
 from cbrtext.evaluation.experiments.spec import Spec, load_spec
-from cbrtext.evaluation.experiments.store import Store, fingerprint
+from cbrtext.evaluation.experiments.store import Store, cell_name, fingerprint
 from cbrtext.evaluation.experiments.tasks import Task, tasks_of
 from cbrtext.parallel import thread_count, using_threads
 from cbrtext.progress import track
@@ -82,7 +82,7 @@ class _Plan:
                     described = msgspec.json.encode([data, steps, spec.metric, spec.split, spec.seed + trial]).decode()
                     known = self._store.load(described)
                     row = Row(task.name, task.source, len(cases), len(cases.classes), representation, trial)
-                    self._cells.append((row, described, known))
+                    self._cells.append((row._replace(cell=cell_name(described)), described, known))
                     missing = tuple(item for item in self._items if item.key not in known)
                     yield (
                         len(self._cells) - 1,

@@ -14,7 +14,7 @@ from cbrtext.errors import DataError, SettingError
 from cbrtext.evaluation.experiments.cells import Figures
 from cbrtext.output import replacing
 
-__all__ = ["Store", "fingerprint"]
+__all__ = ["Store", "cell_name", "fingerprint"]
 
 FORMAT_VERSION: Final = 1
 
@@ -57,7 +57,12 @@ class Store:
                 scratch.write_bytes(msgspec.json.encode(_Saved(FORMAT_VERSION, cell, self.load(cell) | figures)))
 
     def _path(self, cell: str) -> Path | None:
-        return self._folder and self._folder / f"{hashlib.sha256(cell.encode()).hexdigest()[:24]}.json"
+        return self._folder and self._folder / f"{cell_name(cell)}.json"
+
+
+def cell_name(cell: str) -> str:
+    """Return the short name of the cell that this text describes."""
+    return hashlib.sha256(cell.encode()).hexdigest()[:24]
 
 
 def fingerprint(cases: CaseBase) -> str:

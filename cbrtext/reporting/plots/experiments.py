@@ -19,12 +19,11 @@ _MOST_NAMED = 16  # series in a legend
 
 def plot_accuracy(result: "Experiment", measure: str | None = None) -> "Figure":
     """Plot a measure against each classifier's accuracy, with a point for each case base and representation."""
-    from cbrtext.evaluation.intervals import correlation
-
     measure, classifiers = _chosen(result, measure), result.spec.classifiers
     if not classifiers:
         raise SettingError("The experiment has no classifier, and so no accuracy to plot.")
     means, groups = result.means(), _groups(result)
+    pearson = {row["classifier"]: row["pearson"] for row in result.correlations() if row["measure"] == measure}
     across = min(3, len(classifiers))
     down = math.ceil(len(classifiers) / across)
     with drawing(2.3 * across + 1.8, max(3.2, 2.3 * down + 0.4)) as figure:
@@ -35,7 +34,7 @@ def plot_accuracy(result: "Experiment", measure: str | None = None) -> "Figure":
             for number, (group, cells) in enumerate(groups.items()):
                 x, y = ([points[cell][side] for cell in cells if cell in points] for side in (0, 1))
                 (handles[group],) = axes.plot(x, y, linestyle="none", **series(number))
-            r = correlation(*([point[side] for point in points.values()] for side in (0, 1)))[0]
+            r = pearson[classifier]
             axes.set_title(label(classifier) + ("" if r is None else f", r = {r:.2f}"))
         for place in range(len(classifiers), len(panels)):
             panels[place].remove()
