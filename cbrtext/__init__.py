@@ -10,7 +10,17 @@ if TYPE_CHECKING:
     from cbrtext.checks import check_plugin
     from cbrtext.classification import vote
     from cbrtext.display import show_progress
-    from cbrtext.evaluation import Experiment, experiment
+    from cbrtext.evaluation import (
+        Candidate,
+        Comparison,
+        Estimate,
+        Estimates,
+        Experiment,
+        compare,
+        estimate,
+        experiment,
+        read_experiment,
+    )
     from cbrtext.graph import (
         Batched,
         CaseGraph,
@@ -36,17 +46,21 @@ if TYPE_CHECKING:
         pairwise_svms,
         profile,
     )
-    from cbrtext.reporting import side_by_side, write_graphml
+    from cbrtext.reporting import plot_accuracy, plot_trials, save_figure, side_by_side, write_experiment, write_graphml
 
 __version__ = "0.1.0"
 __all__ = [
     "Audit",
     "Batched",
+    "Candidate",
     "CaseBase",
     "CaseGraph",
     "CbrtextError",
+    "Comparison",
     "DataError",
     "Edit",
+    "Estimate",
+    "Estimates",
     "Experiment",
     "FeatureTable",
     "FeatureView",
@@ -65,7 +79,9 @@ __all__ = [
     "build_graph",
     "case_complexity",
     "check_plugin",
+    "compare",
     "competence_model",
+    "estimate",
     "experiment",
     "feature_view",
     "friends_and_enemies",
@@ -76,13 +92,18 @@ __all__ = [
     "nearest_enemies",
     "nearest_friends",
     "pairwise_svms",
+    "plot_accuracy",
+    "plot_trials",
     "profile",
     "read",
+    "read_experiment",
+    "save_figure",
     "show_progress",
     "side_by_side",
     "spanning_tree",
     "vote",
     "write",
+    "write_experiment",
     "write_graphml",
 ]
 

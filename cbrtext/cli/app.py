@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from cbrtext import CbrtextError, __version__
-from cbrtext.cli import audit, graphs, maintenance, measures, plugins
+from cbrtext.cli import audit, compare, estimate, experiment, graphs, maintenance, measures, plugins
 from cbrtext.cli.printing import note
 from cbrtext.display.escapes import visible
 
@@ -42,7 +42,17 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[measures.profile, maintenance.maintain, graphs.graph, audit.audit, measures.measures, plugins.plugin],
+    commands=[
+        measures.profile,
+        estimate.estimate,
+        compare.compare,
+        maintenance.maintain,
+        graphs.graph,
+        audit.audit,
+        experiment.experiment,
+        measures.measures,
+        plugins.plugin,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__)
