@@ -1,6 +1,5 @@
 """An experiment's tables and figures, as files in a folder."""
 
-import logging
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,8 +7,7 @@ from typing import TYPE_CHECKING
 from cbrtext.display import to_json
 from cbrtext.errors import SettingError
 from cbrtext.output import replacing
-from cbrtext.reporting.plots import can_plot, plot_accuracy, plot_trials, save_figure
-from cbrtext.reporting.plots.look import NO_MATPLOTLIB
+from cbrtext.reporting.plots import plot_accuracy, plot_trials, save_figure
 
 if TYPE_CHECKING:
     from cbrtext.evaluation import Experiment
@@ -21,7 +19,7 @@ _FIGURE_SUFFIXES = ("pdf", "svg", "png")
 
 
 def write_experiment(result: "Experiment", folder: str | os.PathLike[str]) -> list[Path]:
-    """Write the results, the correlations and, if matplotlib is installed, the figures; return the files."""
+    """Write the results, the correlations and the figures; return the files."""
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
     except OSError as cause:
@@ -34,9 +32,7 @@ def write_experiment(result: "Experiment", folder: str | os.PathLike[str]) -> li
             text = result.table(path.stem).render("csv" if path.suffix == ".csv" else "latex")
         with replacing(path) as scratch:
             scratch.write_text(f"{text}\n", encoding="utf-8")
-    if result.spec.plot and not can_plot():
-        logging.getLogger("cbrtext").warning(NO_MATPLOTLIB)
-    elif result.spec.plot:
+    if result.spec.plot:
         figures = {"trials": plot_trials(result)} | (
             {"accuracy": plot_accuracy(result)} if result.spec.classifiers else {}
         )

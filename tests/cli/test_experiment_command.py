@@ -1,6 +1,5 @@
 import csv
 import json
-import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -19,13 +18,7 @@ def spec(corpus):
     return "study.yaml"
 
 
-@pytest.fixture
-def no_matplotlib(monkeypatch):
-    monkeypatch.setitem(sys.modules, "matplotlib", None)
-
-
 def test_it_writes_tables_and_figures_in_which_names_stay_text(run, spec):
-    pytest.importorskip("matplotlib")
     printed, folder = run("experiment", spec, "--jobs", 1), Path("study-results")
     result = cbrtext.read_experiment(folder)
     assert result.rows == cbrtext.experiment(spec, jobs=1).rows
@@ -50,13 +43,10 @@ def test_it_writes_tables_and_figures_in_which_names_stay_text(run, spec):
         cbrtext.save_figure(figure, "figure.doc")
 
 
-@pytest.mark.usefixtures("no_matplotlib")
-def test_without_matplotlib_it_writes_the_tables_and_says_so(run, spec):
+def test_it_prints_the_json_that_it_saves_with_a_version(run, spec):
     printed = run("experiment", spec, "--jobs", 1, "-o", "a/b", "--format", "json")
-    assert "Figures need matplotlib" in printed.stderr
     saved = Path("a/b/results.json")
     assert json.loads(printed.stdout) == json.loads(saved.read_text())
-    assert not list(Path("a/b").glob("*.png"))
     saved.write_text(json.dumps(json.loads(printed.stdout) | {"schema_version": 2}))
     with pytest.raises(cbrtext.DataError, match="later cbrtext"):
         cbrtext.read_experiment(saved)
