@@ -49,7 +49,9 @@ def draw(means, path):
         axes.plot(curve[:, 0], curve[:, 1], ".-", color=colour, label=family)
     for name, (deleted, change, _) in means.items():
         axes.plot(deleted, change, "o", color="#D55E00", markersize=4)
-        axes.annotate(name, (deleted, change), xytext=(4, 2), textcoords="offset points", fontsize=8)
+        left = name in ("crr", "fcnn", "lssm", "renn")  # their neighbours' names take the right
+        offset, side = ((-4, -8), "right") if left else ((4, 2), "left")
+        axes.annotate(name, (deleted, change), xytext=offset, textcoords="offset points", fontsize=8, ha=side)
     axes.set(xlabel="Cases deleted (%)", ylabel="Change in held-out 3-NN accuracy (points)")
     axes.grid(alpha=0.3)
     axes.legend()
