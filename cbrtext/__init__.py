@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from cbrtext.errors import CbrtextError, DataError, ManifestError, PluginError, SettingError, Undefined
 
 if TYPE_CHECKING:
+    from cbrtext.advice import Advice, MetaCaseBase, advise, build_meta
     from cbrtext.cases import CaseBase, FeatureTable, read, write
     from cbrtext.checks import check_plugin
     from cbrtext.classification import vote
@@ -46,10 +47,26 @@ if TYPE_CHECKING:
         pairwise_svms,
         profile,
     )
-    from cbrtext.reporting import plot_accuracy, plot_trials, save_figure, side_by_side, write_experiment, write_graphml
+    from cbrtext.reporting import (
+        Report,
+        plot_accuracy,
+        plot_classes,
+        plot_complexity,
+        plot_map,
+        plot_orders,
+        plot_overlap,
+        plot_sizes,
+        plot_trials,
+        report,
+        save_figure,
+        side_by_side,
+        write_experiment,
+        write_graphml,
+    )
 
 __version__ = "0.1.0"
 __all__ = [
+    "Advice",
     "Audit",
     "Batched",
     "Candidate",
@@ -68,15 +85,19 @@ __all__ = [
     "Maintenance",
     "ManifestError",
     "Measurement",
+    "MetaCaseBase",
     "PluginError",
     "Profile",
     "QueryGraph",
+    "Report",
     "SettingError",
     "Space",
     "Survivors",
     "Undefined",
+    "advise",
     "audit",
     "build_graph",
+    "build_meta",
     "case_complexity",
     "check_plugin",
     "compare",
@@ -93,10 +114,17 @@ __all__ = [
     "nearest_friends",
     "pairwise_svms",
     "plot_accuracy",
+    "plot_classes",
+    "plot_complexity",
+    "plot_map",
+    "plot_orders",
+    "plot_overlap",
+    "plot_sizes",
     "plot_trials",
     "profile",
     "read",
     "read_experiment",
+    "report",
     "save_figure",
     "show_progress",
     "side_by_side",
@@ -115,6 +143,7 @@ _LAYERS = (
     "measures",
     "maintenance",
     "evaluation",
+    "advice",
     "reporting",
     "checks",
 )

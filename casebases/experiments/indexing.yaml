@@ -1,5 +1,11 @@
 schema_version: 1
 summary: Whether semantic indexing helps 3-NN, on 300 tasks cut from 15 public corpora.
+credit: >-
+  Figures measured on public corpora by Lang and Rennie (20 Newsgroups); Gulli, and Zhang, Zhao and LeCun (AG News);
+  Casanueva et al. (Banking77); Block, and Schabus, Skowron and Trapp (10kGNAD); Maas et al. (IMDb); Androutsopoulos et
+  al. (Ling-Spam); Pang and Lee (film reviews); Hersh et al., and Yao, Mao and Luo (Ohsumed); Reuters Ltd., Carnegie
+  Group, Lewis and Cardoso-Cachopo (Reuters-21578, Distribution 1.0); Almeida and Gómez Hidalgo (SMS Spam); Li and Roth
+  (TREC); Barbieri et al. (TweetEval); Craven et al. and Cardoso-Cachopo (WebKB); and SophonPlus (shop reviews).
 tasks:
   - name: sani  # two classes of 500, and 300 terms by chi-squared
     sources:
@@ -68,3 +74,8 @@ measures:
   - separability.n3
   - separability.n2
   - balance.entropy
+  - probe.knn
+  - trial.lead(of='probe.centroid')
+  - trial.lead(of='probe.vote')
+  - trial.lead(of='probe.nb')
+  - trial.lead(of='probe.ridge')

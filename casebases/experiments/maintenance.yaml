@@ -1,5 +1,13 @@
 schema_version: 1
 summary: What each editor does to 3-NN, on 300 tasks cut from 15 public corpora and on 37 public tables.
+credit: >-
+  Figures measured on public corpora by Lang and Rennie (20 Newsgroups); Gulli, and Zhang, Zhao and LeCun (AG News);
+  Casanueva et al. (Banking77); Block, and Schabus, Skowron and Trapp (10kGNAD); Maas et al. (IMDb); Androutsopoulos et
+  al. (Ling-Spam); Pang and Lee (film reviews); Hersh et al., and Yao, Mao and Luo (Ohsumed); Reuters Ltd., Carnegie
+  Group, Lewis and Cardoso-Cachopo (Reuters-21578, Distribution 1.0); Almeida and Gómez Hidalgo (SMS Spam); Li and Roth
+  (TREC); Barbieri et al. (TweetEval); Craven et al. and Cardoso-Cachopo (WebKB); and SophonPlus (shop reviews).
+  The tables are from the UCI Machine Learning Repository, in Weka's and KEEL's conversions, whose headers name their
+  donors.
 casebases:
   - anneal
   - audiology
@@ -77,3 +85,11 @@ measures:
   - ave_idf
   - alignment.local
   - alignment.prop
+  - probe.knn
+  - trial.lead(of='probe.centroid')
+  - trial.lead(of='probe.vote')
+  - trial.lead(of='probe.nb')
+  - trial.edit(algorithm='enn')
+  - trial.edit(algorithm='rcr')
+  - trial.edit(algorithm='worth(delete=0.5)')
+  - trial.edit(algorithm='worth(delete=0.85)')

@@ -1,5 +1,5 @@
 schema_version: 1
-summary: Alignment against accuracy on 135 tasks cut from 15 public corpora.
+summary: Alignment against accuracy on 135 tasks (123 distinct) cut from 15 public corpora.
 tasks:
   - name: few
     sources:

@@ -12,7 +12,6 @@ from cbrtext.errors import CbrtextError, PluginError
 from cbrtext.graph import QueryGraph
 from cbrtext.parallel import single_threaded_blas
 from cbrtext.registry import current_registry, parse_call
-from cbrtext.registry.calls import check_options
 
 __all__ = ["PAPERS_CLASSIFIERS", "make_classifier", "plain_vectors", "predict"]
 
@@ -23,9 +22,7 @@ def make_classifier(name: str) -> Any:
     """Return the unfitted scikit-learn classifier of a name with options in brackets, such as ``"knn(k=5)"``."""
     call = parse_call(name)
     entry = current_registry().classifiers.find(call.name)
-    make, options = entry.load(), entry.options(call.options)
-    # An estimator's annotations are those of its __init__.
-    return make(**check_options(entry.id, make.__init__, options) if isinstance(make, type) else options)  # type: ignore[misc]
+    return entry.load()(**entry.options(call.options))
 
 
 def predict(name: str, queries: QueryGraph) -> Ints:

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from cbrtext import CbrtextError, __version__
-from cbrtext.cli import audit, compare, estimate, experiment, graphs, maintenance, measures, plugins
+from cbrtext.cli import advice, audit, compare, estimate, experiment, graphs, maintenance, measures, plugins, report
 from cbrtext.cli.printing import note
 from cbrtext.display.escapes import visible
 
@@ -46,10 +46,13 @@ class _Commands(click.Group):
         measures.profile,
         estimate.estimate,
         compare.compare,
-        maintenance.maintain,
-        graphs.graph,
         audit.audit,
+        maintenance.maintain,
+        advice.advise,
+        graphs.graph,
+        report.report,
         experiment.experiment,
+        advice.meta,
         measures.measures,
         plugins.plugin,
     ],

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 import cbrtext
-from cbrtext.cli.options import Data, k_option, reads_data
+from cbrtext.cli.options import Data, as_number, k_option, reads_data, tolerance_option
 from cbrtext.cli.printing import emit, note
 from cbrtext.display import FORMATS, to_json
 from cbrtext.output import check_output
@@ -15,22 +15,11 @@ __all__ = ["maintain"]
 _FILE = click.Path(path_type=Path)
 
 
-def _as_number(context: click.Context, option: click.Parameter, text: str | None) -> int | float | None:
-    try:
-        if text is None:
-            return None
-        return float(text[:-1]) / 100 if text.endswith("%") else int(text) if text.isdecimal() else float(text)
-    except ValueError:
-        raise click.BadParameter(f"{text!r} is neither a number nor a percentage.") from None
-
-
 @click.command()
 @click.argument("source", metavar="DATA")
 @click.option("--algorithm", default="auto", metavar="A", help='auto, an editor, "bbnr>crr" or a YAML file.')
-@click.option(
-    "--tolerance", metavar="T", callback=_as_number, help="Accuracy that auto may lose.  [default: 0.005, or 0.5%]"
-)
-@click.option("--size", metavar="N", callback=_as_number, help="Cases for auto to keep: a number, or a share (25%).")
+@tolerance_option
+@click.option("--size", metavar="N", callback=as_number, help="Cases for auto to keep: a number, or a share (25%).")
 @k_option
 @click.option("--folds", type=int, metavar="N", help="Folds for the held-out scores.  [default: 5]")
 @click.option("--evaluate/--no-evaluate", default=True, help="Score the edit on held-out cases.  [default: evaluate]")

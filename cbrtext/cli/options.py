@@ -18,7 +18,17 @@ from cbrtext.output import check_output
 if TYPE_CHECKING:
     from cbrtext import CaseBase, CaseGraph
 
-__all__ = ["Data", "Output", "k_option", "ks_option", "plugin_option", "prints_result", "reads_data"]
+__all__ = [
+    "Data",
+    "Output",
+    "as_number",
+    "k_option",
+    "ks_option",
+    "plugin_option",
+    "prints_result",
+    "reads_data",
+    "tolerance_option",
+]
 
 Command = Callable[..., None]
 
@@ -34,6 +44,21 @@ def _as_ks(context: click.Context, option: click.Parameter, text: str | None) ->
 
 
 ks_option = click.option("-k", metavar="K,...", callback=_as_ks, help="Number of neighbours, or several: 1,3,10.")
+
+
+def as_number(context: click.Context, option: click.Parameter, text: str | None) -> int | float | None:
+    """Read a whole number, a share or a percentage."""
+    try:
+        if text is None:
+            return None
+        return float(text[:-1]) / 100 if text.endswith("%") else int(text) if text.isdecimal() else float(text)
+    except ValueError:
+        raise click.BadParameter(f"{text!r} is neither a number nor a percentage.") from None
+
+
+tolerance_option = click.option(
+    "--tolerance", metavar="T", callback=as_number, help="Accuracy that may be lost.  [default: 0.005, or 0.5%]"
+)
 
 
 def _as_weights(context: click.Context, option: click.Parameter, text: str | None) -> dict[str, float] | None:
@@ -135,7 +160,7 @@ class Output:
     format: str
     path: Path | None
 
-    def check(self, *inputs: str | None) -> None:
+    def check(self, *inputs: str | Path | None) -> None:
         """Refuse an output that cannot or must not be written, before the work begins."""
         if self.path:
             check_output(self.path, filter(None, inputs))

@@ -18,7 +18,7 @@ from cbrtext.maintenance.worth import deletions, reasons_for
 from cbrtext.parallel import using_threads
 from cbrtext.registry import Plugins, using_plugins
 
-__all__ = ["maintain"]
+__all__ = ["TOLERANCE", "check_tolerance", "maintain"]
 
 TOLERANCE = 0.005
 _COSTLY = 0.01
@@ -66,10 +66,7 @@ def maintain(
     [0, 1, 3, 4, 5, 6]
     """
     automatic = isinstance(algorithm, str) and algorithm == "auto"
-    if not (isinstance(tolerance, int | float) and 0 <= tolerance < 0.5):
-        raise SettingError(
-            f"tolerance is a share of accuracy below 0.5, such as 0.005 for half a point, not {tolerance!r}."
-        )
+    check_tolerance(tolerance)
     if size is not None and not automatic:
         raise SettingError("size is for the algorithm auto; a named editor decides for itself how much to delete.")
     with using_threads(jobs), using_plugins(plugins):
@@ -121,6 +118,14 @@ def maintain(
         curve=tuple(curve.values()),
         notes=tuple(notes),
     )
+
+
+def check_tolerance(tolerance: Any) -> None:
+    """Refuse what cannot be a share of accuracy, such as a number of points."""
+    if not (isinstance(tolerance, int | float) and 0 <= tolerance < 0.5):
+        raise SettingError(
+            f"tolerance is a share of accuracy below 0.5, such as 0.005 for half a point, not {tolerance!r}."
+        )
 
 
 def _trials(graph: CaseGraph, cv: Any, repeated: bool, notes: list[str]) -> Trials | None:

@@ -6,6 +6,7 @@ import inspect
 import re
 import typing
 from collections.abc import Callable, Mapping
+from dataclasses import is_dataclass
 from typing import Any, NamedTuple
 
 import msgspec
@@ -78,7 +79,9 @@ def check_options(name: str, function: Callable[..., Any], options: Mapping[str,
     takes_any = any(p.kind == p.VAR_KEYWORD for p in parameters)
     hints: dict[str, Any] = {}
     with contextlib.suppress(NameError, TypeError):  # annotations that exist only for a type checker
-        hints = typing.get_type_hints(function, include_extras=True) if options else {}
+        # A class has the annotations of its __init__, or as a dataclass of its fields.
+        annotated = function.__init__ if isinstance(function, type) and not is_dataclass(function) else function  # type: ignore[misc]
+        hints = typing.get_type_hints(annotated, include_extras=True) if options else {}
     checked = dict(options)
     for key, value in options.items():
         if key not in known and not takes_any:

@@ -27,7 +27,7 @@ _PATIENCE = 10  # seconds to wait for a scheduler
 
 
 def experiment(
-    spec: str | os.PathLike[str] | Mapping[str, Any] | Spec,
+    spec: str | os.PathLike[str] | Mapping[str, Any] | Spec | tuple[Spec, Path],
     folder: str | os.PathLike[str] | None = None,
     *,
     jobs: int | None = None,

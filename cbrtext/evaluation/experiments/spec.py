@@ -61,6 +61,7 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     schema_version: Literal[1]
     name: str = "experiment"
     summary: str = ""
+    credit: str = ""  # for its sources
     casebases: tuple[Source, ...] = ()
     tasks: tuple[Tasks, ...] = ()
     representations: Annotated[tuple[str, ...], Meta(min_length=1)] = ("default",)
@@ -87,8 +88,10 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return [start / os.path.expanduser(name) for name in names if name]  # noqa: PTH111 - as recipes do
 
 
-def load_spec(spec: "str | os.PathLike[str] | Mapping[str, Any] | Spec") -> tuple[Spec, Path]:
+def load_spec(spec: "str | os.PathLike[str] | Mapping[str, Any] | Spec | tuple[Spec, Path]") -> tuple[Spec, Path]:
     """Return a spec, from a file, a shipped name or plain data, and the folder from which its paths start."""
+    if isinstance(spec, tuple):
+        return spec
     if isinstance(spec, Spec):
         return spec, Path()
     if isinstance(spec, Mapping):

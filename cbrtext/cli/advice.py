@@ -1,0 +1,111 @@
+"""``cbrtext advise`` and ``cbrtext meta``."""
+
+from pathlib import Path
+
+import click
+
+import cbrtext
+from cbrtext.cli.options import Data, Output, plugin_option, prints_result, reads_data, tolerance_option
+from cbrtext.cli.printing import emit, note
+from cbrtext.display import FORMATS, show_progress
+from cbrtext.output import check_output
+
+__all__ = ["advise", "meta"]
+
+_FILE = click.Path(path_type=Path)
+_format_option = click.option("--format", type=click.Choice(FORMATS), default="table", help="[default: table]")
+
+
+@click.command()
+@click.argument("source", metavar="DATA")
+@click.option(
+    "--objective",
+    type=click.Choice(["deletion", "accuracy", "harmonic"]),
+    default="deletion",
+    help="[default: deletion]",
+)
+@tolerance_option
+@click.option("--verify", is_flag=True, help="Cross-validate the leading options on DATA.")
+@click.option("--retain", type=_FILE, metavar="FILE", help="Verify, and add the outcome to your own meta case base.")
+@click.option("--meta", "own", type=_FILE, metavar="FILE", help="Consult your own meta case base.")
+@click.option("--show", type=click.Choice(["options", "reasons"]), help="Print this table instead.")
+@prints_result
+@reads_data
+def advise(
+    source: str,
+    objective: str,
+    tolerance: float | None,
+    verify: bool,
+    retain: Path | None,
+    own: Path | None,
+    show: str | None,
+    data: Data,
+    output: Output,
+) -> None:
+    """Say which maintenance to run, and whether semantic indexing will help."""
+    from cbrtext.maintenance.maintaining import TOLERANCE
+
+    output.check(source, own, retain)
+    if retain:
+        check_output(retain, [source])
+    tolerance = TOLERANCE if tolerance is None else tolerance
+    advice = cbrtext.advise(data.graph(source), objective, tolerance=tolerance, verify=verify, retain=retain, meta=own)
+    if show or output.format in ("json", "csv"):
+        output.write(advice.table(show) if show else advice)
+    else:
+        emit(["\n\n".join(advice.table(name).render(output.format) for name in ("summary", "reasons"))], output.path)
+    if retain:
+        note(f"Retained in {retain}")
+
+
+@click.group()
+def meta() -> None:
+    """Build a meta case base, or measure how well one advises."""
+
+
+@meta.command()
+@click.argument("spec", metavar="SPEC")
+@click.option("-o", "--output", type=_FILE, required=True, metavar="FILE", help="The meta case base, in JSON Lines.")
+@click.option("--results", type=_FILE, metavar="FOLDER", help="Where cells are saved.  [default: beside FILE]")
+@click.option("--jobs", type=int, metavar="N", help="Number of worker processes.  [default: every core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+@_format_option
+@plugin_option
+def build(
+    spec: str,
+    output: Path,
+    results: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    format: str,
+    plugins: tuple[str, ...],
+) -> None:
+    """Run an experiment, and learn a meta case base from it. The same command resumes a run that was stopped.
+
+    SPEC is a YAML file, or "maintenance" or "indexing".
+    """
+    check_output(output, [spec])
+    folder = results or output.with_name(f"{output.stem}-results")
+    with show_progress():
+        base, table = cbrtext.build_meta(spec, folder, jobs=jobs, scheduler=scheduler, plugins=plugins)
+    base.save(output)
+    Output(format, None).write(table)
+    note(f"Wrote {len(base.cases):,} meta-cases to {output}")
+
+
+@meta.command()
+@click.argument("path", metavar="[FILE]", type=_FILE, required=False)
+@prints_result
+def check(path: Path | None, output: Output) -> None:
+    """Hold whole sources out of a meta case base, or of the two that come with cbrtext, and score its advice."""
+    from cbrtext.advice import MetaCaseBase
+    from cbrtext.advice.validating import validate
+
+    output.check(path)
+    base = (
+        MetaCaseBase.load(path)
+        if path
+        else MetaCaseBase.shipped("maintenance").with_cases(MetaCaseBase.shipped("indexing").cases)
+    )
+    with show_progress():
+        output.write(validate(base)[1])
