@@ -67,3 +67,7 @@ def test_an_interrupt_between_tasks_ends_the_search():
     with listening(listener), pytest.raises(KeyboardInterrupt):
         build_graph(topic_texts(3000)[0], jobs=2)
     assert steps == [1]
+
+
+def test_latex_keeps_quotes_and_dashes_as_they_were_typed():
+    assert r"\texttt{\char34}a-{}-{}-b'{}' \\" in Table({"text": ["\"a---b''"]}).render("latex")

@@ -7,9 +7,10 @@ __all__ = ["for_html", "for_latex", "for_markdown", "for_spreadsheet", "visible"
 
 # Control characters, line separators, overrides of the writing direction, and what is not text to XML or UTF-8.
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+# LaTeX's default encoding has a straight double quote in its typewriter font alone.
 _LATEX = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
-    | {"[": "{[}", "]": "{]}", "*": "{*}", "`": "\\textasciigrave{}", '"': "\\textquotedbl{}"}
+    | {"[": "{[}", "]": "{]}", "*": "{*}", "`": "\\textasciigrave{}", '"': "\\texttt{\\char34}"}
     | {
         character: f"\\text{name}{{}}"
         for character, name in zip(
@@ -34,8 +35,8 @@ def for_html(text: str) -> str:
 
 
 def for_latex(text: str) -> str:
-    """Escape text for a cell of a tabular."""
-    return visible(text).translate(_LATEX)
+    """Escape text for a cell of a tabular. Pairs such as ``--`` are kept from joining into one sign."""
+    return re.sub(r"([-',])(?=\1)", r"\1{}", visible(text).translate(_LATEX))
 
 
 def for_markdown(text: str) -> str:

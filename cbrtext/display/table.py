@@ -142,7 +142,7 @@ class Table:
             r"\end{tabular}",
         ]
         title = [f"% {visible(self.title)}"] if self.title else []
-        return "\n".join([*title, *table, *(rf"\par{{\footnotesize {note}}}" for note in notes)])
+        return "\n".join([*title, *table, *(rf"\par{{\footnotesize {note}\par}}" for note in notes)])
 
     def _as_html(self) -> str:
         cells, numeric, notes = self._for_people(for_html)

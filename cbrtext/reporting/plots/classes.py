@@ -59,7 +59,7 @@ def plot_overlap(cases: Any, k: int = 3, *, most: int = 15, axes: "Axes | None" 
     arcs = {tuple(sorted(map(column.index, pair))): share for pair, share in pairs.items()}
     spans, strongest = sorted({low - high for high, low in arcs}), max(arcs.values())
     turn = np.linspace(0, np.pi, 40)
-    with panel(axes, height=0.9 + _ROW * max(4, len(column))) as (figure, axes):
+    with panel(axes, height=0.9 + max(_ROW * len(column), min(3.6, 0.35 * len(column)))) as (figure, axes):
         for (high, low), share in arcs.items():
             reach, middle = 1 + spans.index(low - high), (high + low) / 2
             x, y = reach * np.sin(turn), middle + (low - middle) * np.cos(turn)

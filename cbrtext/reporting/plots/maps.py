@@ -49,9 +49,7 @@ def plot_map(
             codes = np.full(len(rows), -1) if graph.cases.label_kind == "text" else graph.codes[rows]
             captions += _draw_classes(axes, xy, codes, graph, area)
         else:
-            axes.scatter(**_at(xy[np.isnan(values)]), s=area, c=GREY, marker="x", lw=0.5)
-            dots = axes.scatter(**_at(xy), s=area, c=values, cmap="viridis", vmin=0, vmax=1, lw=0)
-            axes.figure.colorbar(dots, ax=axes, shrink=0.6, label=f"alignment (k = {graph.k})")
+            _draw_values(axes, xy, values, f"alignment (k = {graph.k})", area)
         axes.set(xticks=[], yticks=[], xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xlabel="; ".join(captions))
         axes.set_frame_on(False)
     return figure
@@ -61,6 +59,16 @@ def _alignments(graph: CaseGraph, k: int) -> Floats:
     labelled, values = graph_measured_by(ALIGNMENT, graph, k, {}), np.full(len(graph), np.nan)
     values[graph.cases.labelled] = alignment.local(labelled)
     return values
+
+
+def _draw_values(axes: "Axes", xy: Floats, values: Floats, name: str, area: float) -> None:
+    from matplotlib import colormaps, colors
+
+    shades = colors.ListedColormap(colormaps["viridis"](np.linspace(0, 0.8, 64)))  # its yellow is faint on white
+    axes.scatter(**_at(xy[np.isnan(values)]), s=area, c=GREY, marker="x", lw=0.5)
+    worst_last = np.argsort(-values, kind="stable")
+    dots = axes.scatter(**_at(xy[worst_last]), s=area, c=values[worst_last], cmap=shades, vmin=0, vmax=1, lw=0)
+    axes.figure.colorbar(dots, ax=axes, shrink=0.6, label=name)
 
 
 def _draw_classes(axes: "Axes", xy: Floats, codes: Ints, graph: CaseGraph, area: float) -> list[str]:
