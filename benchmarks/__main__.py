@@ -20,6 +20,7 @@ NAMES = [
     "editor_speed",
     "label_noise",
     "comparing",
+    "report_page",
     "intervals",
     "text_defaults",
     "vectorising",

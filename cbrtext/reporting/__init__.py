@@ -3,6 +3,7 @@
 from cbrtext.reporting.catalogue import catalogue
 from cbrtext.reporting.experiments import write_experiment
 from cbrtext.reporting.graphs import edge_table, write_graphml
+from cbrtext.reporting.page import Report, report
 from cbrtext.reporting.plots import (
     plot_accuracy,
     plot_classes,
@@ -17,6 +18,7 @@ from cbrtext.reporting.plots import (
 from cbrtext.reporting.profiles import side_by_side
 
 __all__ = [
+    "Report",
     "catalogue",
     "edge_table",
     "plot_accuracy",
@@ -27,6 +29,7 @@ __all__ = [
     "plot_overlap",
     "plot_sizes",
     "plot_trials",
+    "report",
     "save_figure",
     "side_by_side",
     "write_experiment",
