@@ -6,6 +6,15 @@ from typing import TYPE_CHECKING, Any
 from cbrtext.errors import CbrtextError, DataError, ManifestError, PluginError, SettingError, Undefined
 
 if TYPE_CHECKING:
+    from cbrtext.adapters import (
+        CaseRetrievalNet,
+        Editor,
+        GraphTransformer,
+        NearestNeighbours,
+        make_classifier,
+        make_representation,
+        measure_scorer,
+    )
     from cbrtext.advice import Advice, MetaCaseBase, advise, build_meta
     from cbrtext.cases import CaseBase, FeatureTable, read, write
     from cbrtext.checks import check_plugin
@@ -72,20 +81,24 @@ __all__ = [
     "Candidate",
     "CaseBase",
     "CaseGraph",
+    "CaseRetrievalNet",
     "CbrtextError",
     "Comparison",
     "DataError",
     "Edit",
+    "Editor",
     "Estimate",
     "Estimates",
     "Experiment",
     "FeatureTable",
     "FeatureView",
     "Form",
+    "GraphTransformer",
     "Maintenance",
     "ManifestError",
     "Measurement",
     "MetaCaseBase",
+    "NearestNeighbours",
     "PluginError",
     "Profile",
     "QueryGraph",
@@ -108,8 +121,11 @@ __all__ = [
     "friends_and_enemies",
     "local_set_sizes",
     "maintain",
+    "make_classifier",
+    "make_representation",
     "make_space",
     "measure",
+    "measure_scorer",
     "nearest_enemies",
     "nearest_friends",
     "pairwise_svms",
@@ -146,6 +162,7 @@ _LAYERS = (
     "advice",
     "reporting",
     "checks",
+    "adapters",  # last, since it imports scikit-learn
 )
 
 

@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cbrtext.arrays import Array, Ints, Mask, read_only
-from cbrtext.cases.frames import index_of
+from cbrtext.cases.frames import aligned, index_of, is_mapping, row_names
 from cbrtext.cases.identity import Hashes, hash_texts, mix
 from cbrtext.cases.labels import as_column, as_labels, members_of, number_classes
-from cbrtext.cases.problems import as_problems, hash_problems, take_problems
+from cbrtext.cases.problems import as_problems, hash_problems, problems_of_mapping, take_problems
+from cbrtext.display.escapes import visible
 from cbrtext.errors import DataError, listing
 
 __all__ = ["CaseBase", "Source"]
@@ -41,9 +42,11 @@ class CaseBase:
     ----------
     data : sequence of str, data frame, array or sparse matrix
         One text or one row for each case. It is copied. Any other objects will do under a similarity function
-        of your own, and a mapping gives its keys as the ids. A missing text counts as an empty one.
-    labels : sequence, optional
-        One label for each case, or a list or set of them; None or NaN where a case has none.
+        of your own, and a mapping gives its keys as the ids. A missing text counts as an empty one. A frame that is
+        one column of strings holds texts.
+    labels : sequence, mapping, str or function, optional
+        One label for each case, or a list or set of them; None or NaN where a case has none. A mapping goes by id, and
+        a pandas series by its index. For cases that are objects: the name of a field, or a function of the case.
     ids : sequence, optional
         Distinct names for the cases. The default is a pandas index, or else the row numbers.
     solutions : sequence of str, optional
@@ -68,29 +71,49 @@ class CaseBase:
         groups: Any = None,
         source: Source | None = None,
     ) -> None:
-        if isinstance(data, Mapping):
+        self.originals: Array | None = None  # a mapping's own values
+        if is_mapping(data):
             ids, data = list(data) if ids is None else ids, list(data.values())
-        self.kind, self.data = as_problems(data)
-        ids = index_of(data) if ids is None else ids
+            self.originals = read_only(np.fromiter(data, dtype=object, count=len(data)))
+        self.kind, self.data = as_problems(data) if self.originals is None else problems_of_mapping(data)
+        index = row_names(data) or row_names(ids)
+        ids = index_of(data) if ids is None else aligned(ids, index, "ids")
         self.ids = read_only(np.arange(len(self))) if ids is None else _as_ids(ids, len(self))
         if labels is not None and solutions is not None:
             raise DataError("Give labels or solutions, not both.")
-        self.labels = self._column(labels, "labels") if solutions is None else self._column(solutions, "solutions")
+        given, what = (labels, "labels") if solutions is None else (solutions, "solutions")
+        self.labels = self._column(given, what, index)
         self.label_kind = _kind_of(self.labels, are_texts=solutions is not None)
-        self.splits, self.groups = self._column(splits, "splits"), self._column(groups, "groups")
+        self.splits, self.groups = self._column(splits, "splits", index), self._column(groups, "groups", index)
         self.source = source or Source()
         self.rows = read_only(np.arange(len(self)))  # where the cases stand in the source's records
 
-    def _column(self, values: Any, what: str) -> Array | None:
+    def _column(self, values: Any, what: str, index: list[Any] | None = None) -> Array | None:
         if isinstance(values, Mapping):
             values = [values.get(name) for name in self.ids.tolist()]
+        elif isinstance(values, str) and self.kind == "objects":
+            values = [_field(case, name, values) for case, name in zip(self.data, self.ids.tolist(), strict=True)]
+        elif callable(values) and (self.kind == "objects" or self.originals is not None):
+            values = list(map(values, self.data if self.originals is None else self.originals))
+        elif isinstance(values, str) and self.kind in ("text", "table"):
+            raise DataError(
+                f"{what} must be a sequence with one value for each case, not str. "
+                "To name a frame's columns, call cbrtext.read(frame, label=...)."
+            )
+        else:
+            values = aligned(values, index, what) if index else self.in_order(values, what)
         return None if values is None else as_labels(values, len(self), what)
+
+    def in_order(self, values: Any, what: str) -> Any:
+        """Return a pandas object that is indexed by the ids in the cases' order, and anything else as it is."""
+        named = self.ids.dtype == object and hasattr(values, "iloc")  # default ids are row numbers, and name nothing
+        return aligned(values, self.ids.tolist(), what, strict=False) if named else values
 
     def __len__(self) -> int:
         return int(self.data.shape[0] if self.kind == "sparse" else len(self.data))
 
     def __repr__(self) -> str:
-        return f"<CaseBase {self.describe()}>"
+        return f"<CaseBase {visible(self.describe())}>"
 
     def describe(self) -> str:
         """Return the name, the size and the classes in a line."""
@@ -168,7 +191,7 @@ class CaseBase:
         part = self._without("classes", "_numbered")
         taken = self.take(positions)
         part.data = tuple(taken) if isinstance(taken, list) else read_only(taken) if self.kind == "dense" else taken
-        for name in ("ids", "labels", "splits", "groups", "rows", "content"):
+        for name in ("ids", "labels", "splits", "groups", "rows", "content", "originals"):
             if (column := vars(self).get(name)) is not None:
                 setattr(part, name, read_only(column[positions]))
         if part.labels is not None and part.labels.dtype == object and all(label is None for label in part.labels):
@@ -219,6 +242,13 @@ def _kind_of(labels: Array | None, *, are_texts: bool) -> Literal["single", "set
     if are_texts and labels is not None and not (kinds and all(issubclass(kind, str) for kind in kinds)):
         raise DataError("Solutions must be texts; for classes, or sets of them, use labels.")
     return "text" if are_texts else "set" if frozenset in kinds else "single"
+
+
+def _field(case: Any, case_id: Hashable, name: str) -> Any:
+    try:
+        return case[name] if hasattr(case, "keys") else getattr(case, name)
+    except (KeyError, AttributeError):
+        raise DataError(f"The case {case_id!r} has no field {name!r}. Give it one; None means no value.") from None
 
 
 def _as_ids(ids: Any, n_cases: int) -> Array:

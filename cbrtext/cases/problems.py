@@ -8,13 +8,13 @@ import numpy as np
 import scipy
 
 from cbrtext.arrays import Array, Ints, Sparse, read_only
-from cbrtext.cases.frames import is_frame, table_of_frame
+from cbrtext.cases.frames import is_frame, table_of_frame, texts_of_frame
 from cbrtext.cases.identity import Hashes, hash_dense, hash_objects, hash_sparse, hash_texts
 from cbrtext.cases.labels import is_missing
 from cbrtext.cases.table import FeatureTable
 from cbrtext.errors import DataError
 
-__all__ = ["Kind", "Unseen", "as_problems", "hash_problems", "take_problems"]
+__all__ = ["Kind", "Unseen", "as_problems", "hash_problems", "problems_of_mapping", "take_problems"]
 
 Kind: TypeAlias = Literal["text", "sparse", "dense", "table", "objects", "unseen"]
 
@@ -40,6 +40,8 @@ def as_problems(data: Any) -> tuple[Kind, Any]:
     """Return the kind of ``data`` and a checked copy: a tuple of texts, a CSR array, a 2-D array or a table."""
     if isinstance(data, Unseen):
         return "unseen", data
+    if is_frame(data) and (texts := texts_of_frame(data)):
+        return "text", _as_texts(texts)
     if is_frame(data) or isinstance(data, FeatureTable):
         return "table", _as_table(data)
     if scipy.sparse.issparse(data):
@@ -60,6 +62,15 @@ def as_problems(data: Any) -> tuple[Kind, Any]:
     return "dense", _as_dense(data)
 
 
+def problems_of_mapping(values: list[Any]) -> tuple[Kind, Any]:
+    """Return a mapping's cases as texts or vectors if they are such, and otherwise untouched, for a function."""
+    are_rows = all(isinstance(value, list | tuple | np.ndarray) for value in values)
+    are_vectors = are_rows and len(set(map(len, values))) < 2 and all(map(_are_numbers, values))
+    if are_vectors or any(isinstance(value, str) for value in values):
+        return as_problems(values)
+    return "objects", tuple(values)
+
+
 def take_problems(kind: Kind, data: Any, rows: Ints) -> Any:
     """Return the given rows."""
     return [data[row] for row in rows.tolist()] if kind in ("text", "objects") else data[rows]
@@ -71,7 +82,8 @@ def hash_problems(kind: Kind, data: Any) -> Hashes:
         return data.hashes
     hashers: dict[str, Any] = {
         "text": hash_texts,
-        "objects": hash_objects,
+        # A pandas row counts by its values, not by where it stood.
+        "objects": lambda items: hash_objects(item.to_dict() if hasattr(item, "iloc") else item for item in items),
         "table": FeatureTable.hashes,
         "sparse": hash_sparse,
         "dense": hash_dense,
@@ -92,6 +104,12 @@ def _are_objects(items: list[Any]) -> bool:
     if all(isinstance(item, list | tuple | np.ndarray) for item in items):
         return len(set(map(len, items))) > 1 and any(isinstance(value, str) for item in items for value in item)
     return not any(isinstance(item, int | float | np.generic) for item in items)
+
+
+def _are_numbers(row: Any) -> bool:
+    if isinstance(row, np.ndarray) and row.dtype != object:
+        return row.ndim == 1 and row.dtype.kind in "biuf"
+    return all(isinstance(value, int | float | np.number) for value in row)
 
 
 def _has_nominal_values(rows: Any) -> bool:

@@ -16,7 +16,7 @@ from cbrtext.graph import CaseGraph, QueryGraph, as_graph, make_space
 from cbrtext.graph.propagation import local_alignment, propagate
 from cbrtext.graph.spaces.choice import WIDEST_TABLE
 
-__all__ = ["AlignedNeighbours", "CaseRetrievalNet", "NearestNeighbours"]
+__all__ = ["AlignedNeighbours", "CaseRetrievalNet", "NearestNeighbours", "metric_for"]
 
 Positive = Annotated[int, Meta(ge=1)]
 
@@ -38,8 +38,8 @@ class NearestNeighbours(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         vectors, labels = validate_data(self, X, y, accept_sparse="csr")
         check_classification_targets(labels)
         self.classes_, numbers = np.unique(labels, return_inverse=True)
-        metric = self.metric or ("cosine" if vectors.shape[1] > WIDEST_TABLE else None)
-        self.graph_ = as_graph(CaseBase(vectors, numbers), metric=metric)
+        cases = CaseBase(vectors, numbers)
+        self.graph_ = as_graph(cases, metric=metric_for(cases, self.metric))
         self.graph_.space  # noqa: B018 - a wrong metric should fail now
         return self
 
@@ -125,6 +125,11 @@ class CaseRetrievalNet(NearestNeighbours):
         space = base.index.fitted_space
         found = space.nearest(min(self.k, len(base)), space.place(spread))
         return found.positions, found.similarities
+
+
+def metric_for(cases: CaseBase, metric: Any) -> Any:
+    """Return the metric, or the cosine for a wide array: inside a pipeline, that is some earlier step's vectors."""
+    return metric or ("cosine" if cases.kind == "dense" and cases.data.shape[1] > WIDEST_TABLE else None)
 
 
 def _relatedness(graph: CaseGraph, links: int) -> Any:

@@ -14,9 +14,10 @@ import numpy as np
 from cbrtext.arrays import Ints, read_only
 from cbrtext.cases import CaseBase, write
 from cbrtext.cases.files.writer import check_destination, inputs_of
+from cbrtext.cases.frames import is_mapping, take_rows
 from cbrtext.classification.scores import Scores
 from cbrtext.display import Result, Table
-from cbrtext.errors import SettingError
+from cbrtext.errors import DataError, SettingError
 from cbrtext.maintenance.trials import Trial
 from cbrtext.output import check_output, replacing
 
@@ -86,6 +87,26 @@ class Maintenance(Result):
             "notes": list(self.notes),
             "kept": self.kept.tolist(),
         }
+
+    def to_mapping(self) -> dict[Any, Any]:
+        """Return the survivors of a mapping, such as a cbrkit case base: its own objects under its own keys."""
+        if self.cases.originals is None:
+            raise SettingError("These cases did not come from a mapping. Call select(data) for the surviving rows.")
+        return dict(zip(self.cases.ids.tolist(), self.cases.originals, strict=True))
+
+    def select(self, data: Any) -> Any:
+        """Return the surviving rows of your own frame, series, array, list or mapping, with its types and index.
+
+        A mapping goes by id, as does a pandas index that holds the ids. Anything else needs a row for each case.
+        """
+        if is_mapping(data):
+            if missing := [name for name in self.cases.ids.tolist() if name not in data]:
+                raise DataError(f"The mapping lacks the case {missing[0]!r}; its keys must be the cases' ids.")
+            return {name: data[name] for name in self.cases.ids.tolist()}
+        data = self.original.in_order(data, "data")
+        if (n_rows := data.shape[0] if hasattr(data, "shape") else len(data)) != len(self.original):
+            raise DataError(f"There were {len(self.original):,} cases, but the data has {n_rows:,} rows.")
+        return take_rows(data, self.kept)
 
     def write(self, path: _File, removed: _File = None) -> None:
         """Write the survivors as `cbrtext.write` does, and perhaps a CSV of the removed cases with their reasons."""

@@ -1,10 +1,13 @@
 """scikit-learn's transformer protocol for dataclasses, without the second that importing scikit-learn costs."""
 
 import dataclasses
-from typing import Any, Self
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from cbrtext.arrays import Array
 from cbrtext.errors import SettingError
 from cbrtext.registry.calls import check_options
 
@@ -15,6 +18,13 @@ __all__ = ["Transformer"]
 class Transformer:
     """A transformer whose parameters are its dataclass fields."""
 
+    n_features_out_: ClassVar[int]
+
+    def __init_subclass__(cls) -> None:
+        # scikit-learn knows a fitted transformer by what it has learned, even one that has nothing else to learn.
+        if "fit_transform" in vars(cls):
+            cls.fit_transform = _noting_width(cls.fit_transform)  # type: ignore[method-assign]
+
     def fit(self, data: Any, y: Any = None) -> Self:
         """Learn from the data."""
         self.fit_transform(data, y)
@@ -23,6 +33,17 @@ class Transformer:
     def fit_transform(self, data: Any, y: Any = None) -> Any:
         """Learn from the data, and return its vectors."""
         raise NotImplementedError
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Return the names of kept (``columns_``) or scaled (``scaler_``) columns; new ones are numbered."""
+        self.check_fitted()
+        learned = vars(self)
+        if "scaler_" in learned:
+            return np.asarray(learned["scaler_"].get_feature_names_out(input_features))
+        if "columns_" in learned:
+            columns: Array = learned["columns_"]
+            return columns.astype(str) if input_features is None else np.asarray(input_features)[columns]
+        return np.array([f"{type(self).__name__.lower()}{at}" for at in range(self.n_features_out_)], dtype=object)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the parameters by name."""
@@ -51,3 +72,13 @@ class Transformer:
 
         inputs = InputTags(string=True, sparse=True)
         return Tags(None, TargetTags(required=False), transformer_tags=TransformerTags(), input_tags=inputs)
+
+
+def _noting_width(fit_transform: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(fit_transform)
+    def noting(self: Any, *arguments: Any, **options: Any) -> Any:
+        vectors = fit_transform(self, *arguments, **options)
+        self.n_features_out_ = np.shape(vectors)[-1]
+        return vectors
+
+    return noting

@@ -66,7 +66,7 @@ def test_queries_are_matched_by_column_name_and_scaled_like_the_cases():
     assert queries.neighbours.tolist() == [[0, 1], [0, -1]]
     assert queries.similarities == pytest.approx(np.array([[0.4, 0.1], [0.5, 0]]))
     with pytest.raises(DataError, match="lack the features 'size'"):
-        graph.query(pd.DataFrame({"colour": ["red"]}))
+        graph.query(pd.DataFrame({"colour": ["red"]}, dtype="category"))
 
 
 def test_vectors_are_plain_numbers_that_can_be_placed_again():

@@ -1,5 +1,7 @@
 """Similarities that the user brings: a function, or a matrix."""
 
+import inspect
+import re
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,6 +19,7 @@ from cbrtext.graph.spaces.base import Space
 __all__ = ["Batched", "FunctionSpace", "Precomputed", "check_similarities"]
 
 _TURNS = threading.RLock()  # a user's function need not be safe in threads
+_SEQUENCE = re.compile(r"(<class ')?([\w.]+\.)?(list|List|Sequence|SimSeq)\b")
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,8 @@ class FunctionSpace(Space):
     _signed = True
     _tile_size = 128
 
-    def __init__(self, points: Any, order: Ints | None, function: Callable[[Any, Any], Any]) -> None:
-        self._items, self._function = _items_of(points), function
+    def __init__(self, points: Any, order: Ints | None, function: Callable[..., Any]) -> None:
+        self._items, self._function = _items_of(points), Batched(function) if _declares_batches(function) else function
         super().__init__(len(self._items), order)
 
     def _take(self, rows: Ints) -> list[Any]:
@@ -63,12 +66,16 @@ class FunctionSpace(Space):
         try:
             with _TURNS:
                 answers = function.function(pairs) if isinstance(function, Batched) else [function(*p) for p in pairs]
-            # cbrkit's functions may return an object that holds the number.
-            scores = np.array([getattr(answer, "value", answer) for answer in answers], float).reshape(len(pairs))
+            scores = np.array(list(map(_number, answers)), float).reshape(len(pairs))
         except CbrtextError:
             raise
         except Exception as cause:
-            raise PluginError.from_failure("The similarity function", cause) from cause
+            failure = PluginError.from_failure("The similarity function", cause)
+            if isinstance(cause, TypeError) and "positional argument" in str(cause):
+                failure = PluginError(
+                    f"{failure}. It is f(case, query); wrap one of a list of pairs in cbrtext.Batched."
+                )
+            raise failure from cause
         check_similarities(scores, "The similarity function")
         return scores
 
@@ -116,6 +123,23 @@ def check_similarities(values: Any, giver: str) -> None:
     values = values.data if sparse.issparse(values) else values
     if (wrong := ~(np.isfinite(values) & (values <= 1 + 1e-5))).any():
         raise DataError(f"{giver} gives {values[wrong][0]}, but a similarity is a number of at most 1.")
+
+
+def _declares_batches(function: Any) -> bool:
+    """Tell whether a function is of one of cbrkit's batched classes, or is annotated as returning a sequence."""
+    classes = {(kind.__module__.partition(".")[0], kind.__name__) for kind in type(function).__mro__}
+    if classes & {("cbrkit", "BatchSimFunc"), ("cbrkit", "BatchPositionalFunc")}:
+        return True
+    try:
+        returns = inspect.signature(function, follow_wrapped=False).return_annotation
+    except (TypeError, ValueError):  # compiled functions may have no signature
+        return False
+    return bool(_SEQUENCE.match(str(returns)))
+
+
+def _number(answer: Any) -> Any:
+    """Unwrap cbrkit's structured similarities, which may be nested."""
+    return _number(answer.value) if hasattr(answer, "value") else answer
 
 
 def _dense(values: Any) -> Floats:
