@@ -34,7 +34,7 @@ def replies(found: Analyses, placing: Placing | LeftOut) -> dict[str, Reply | Le
         or (audit if isinstance(audit, LeftOut) else _collisions(audit)),
         "Which cases look wrong?": audit if isinstance(audit, LeftOut) else _faults(audit),
         "What can be deleted?": maintenance if isinstance(maintenance, LeftOut) else _deletion(maintenance),
-        "What should I try next?": advice if isinstance(advice, LeftOut) else _next(advice),
+        "What should I try next?": advice if isinstance(advice, LeftOut) else _next(advice, maintenance),
     }
 
 
@@ -122,7 +122,7 @@ def _deletion(edit: Maintenance) -> Reply | LeftOut:
     return Reply(f"{edit.deleted:.0%} of the cases", [sentence, *edit.notes], "maintain", "-o kept.csv")
 
 
-def _next(advice: Advice) -> Reply | LeftOut:
+def _next(advice: Advice, searched: Maintenance | LeftOut) -> Reply | LeftOut:
     editing, indexing = advice.answers["maintenance"], advice.answers["indexing"]
     if not (editing.ranking or indexing.ranking):
         return LeftOut("there is advice only for cases in two classes or more, and for texts")
@@ -140,12 +140,12 @@ def _next(advice: Advice) -> Reply | LeftOut:
             f"On similar case bases {advice.maintenance} deleted {editing.expected.deleted or 0:.0%} of the cases,"
             f" and changed accuracy by {_points(editing.expected.change)}."
         )
-        if (editing.expected.change or 0) < -advice.settings["tolerance"]:
-            sentences.append("The deletion that was measured on these cases is safer.")
+        if isinstance(searched, Maintenance) and searched.curve and (editing.expected.deleted or 0) > searched.deleted:
+            sentences.append(f"On these cases only {searched.deleted:.0%} proved safe to delete, so verify it first.")
     elif editing.ranking:
         sentences.append("No editor is expected to pay without a search.")
     if editing.unlike or indexing.unlike:
-        sentences.append("These cases are unlike the known ones, so verify this first.")
+        sentences.append("These cases are unlike the known ones.")
     headline = "; ".join(steps) or "no change"
     further = "--verify" if editing.ranking else "--show reasons"  # verifying needs classes
     return Reply(headline[0].upper() + headline[1:], sentences, "advise", further)

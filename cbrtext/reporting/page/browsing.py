@@ -61,7 +61,7 @@ def browsable(found: Analyses) -> dict[str, Any]:
         "labels": number[cases.codes[rows]].tolist(),
         "texts": texts,
         "cut": cut,
-        "shade": "alignment" if shade == "alignment.local" else "nearest similarity",
+        "shade": shade.partition(".")[0],
         "shades": _thousandths(found.profile.per_case.get(shade, np.full(len(graph), np.nan))[rows]),
         "neighbours": of_linked(at[graph.neighbours[rows]]),
         "similarities": of_linked(np.rint(100 * graph.similarities[rows]).astype(int)),
