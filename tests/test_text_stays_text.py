@@ -164,7 +164,7 @@ def test_notebooks(folder):
     shown = [*results, *(result.table(name) for result in results for name in result._tables)]
     text = " ".join(from_html(each._repr_html_()) for each in shown)
     assert all(name in text for name in SHOWN)
-    assert "\x1b" not in text + "".join(map(repr, shown))
+    assert "\x1b" not in text + "".join(map(repr, [cases, *shown]))
 
 
 @pytest.mark.parametrize("own_axes", [False, True])
