@@ -18,6 +18,7 @@ NAMES = [
     "auto_editing",
     "editors",
     "editor_speed",
+    "advising",
     "label_noise",
     "comparing",
     "report_page",

@@ -79,3 +79,5 @@ measures:
   - trial.lead(of='probe.vote')
   - trial.lead(of='probe.nb')
   - trial.lead(of='probe.ridge')
+  - trial.index(method='lsi')
+  - trial.index(method='npmi')

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from cbrtext.advice.metacases import MetaCase, Model
-from cbrtext.advice.questions import HELPS, REFERENCE, Question
+from cbrtext.advice.questions import HELPS, REFERENCE, Question, outcome_arrays
 from cbrtext.advice.retrieval import Retrieved, Retriever
 from cbrtext.arrays import Floats, Ints
 from cbrtext.maintenance.maintaining import TOLERANCE
@@ -29,7 +29,7 @@ class Adviser:
         tolerance: float = TOLERANCE,
         options: Sequence[str] | None = None,
     ) -> None:
-        self.question, self.cases = question, cases
+        self.question, self.cases, self._tolerance = question, cases, tolerance
         self.options = list(
             options or dict.fromkeys(name for case in cases for name in case.outcomes if name != REFERENCE)
         )
@@ -42,13 +42,20 @@ class Adviser:
         """The one option with the best mean score."""
         return self.options[int(np.nanargmax(np.nanmean(self.scores, axis=0)))]
 
+    def expected_scores(self, found: Retrieved) -> Floats:
+        """Return queries x options; minus infinity for an option that was never tried, or is not to be chosen."""
+        expected = np.nan_to_num(found.mean(self.scores), nan=-np.inf)
+        if self.question.bounded:
+            expected[found.mean(outcome_arrays(self.cases, self.options)[0]) < -self._tolerance] = -np.inf
+        return expected
+
     def choose(self, found: Retrieved) -> Ints:
         """Return the number of the option for each query.
 
         Indexing is advised where it helped the neighbours more often than it helps at large, and is not expected to
         cost accuracy.
         """
-        expected = np.nan_to_num(found.mean(self.scores), nan=-np.inf)
+        expected = self.expected_scores(found)
         if self.question.kind == "maintenance":
             return np.asarray(expected.argmax(axis=1))
         none = self.options.index("none")
@@ -85,9 +92,10 @@ class Adviser:
         return Model(weights=weights, baseline=self.baseline)
 
     def _targets(self) -> Floats:
-        """Return what decides the choice: whether indexing helps, or how the options that ever win differ."""
+        """Return what decides the choice: whether and how far indexing helps, or how the options that ever win differ."""
         if self.question.kind == "indexing":
-            return self.helps
+            # How badly indexing fails decides nothing, so losses are cut short.
+            return np.hstack([self.helps, self.scores.clip(-2 * HELPS, 4 * HELPS) / (4 * HELPS)])
         wins = np.bincount(np.nanargmax(self.scores, axis=1), minlength=len(self.options))
         contenders = self.scores[:, wins >= min(wins.max(), _CONTENDER * len(self.cases))]
         differences: Floats = contenders - np.nanmean(contenders, axis=1, keepdims=True)

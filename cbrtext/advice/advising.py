@@ -129,7 +129,7 @@ class _Consultation:
         if unlike := self._is_unlike(weights, found):
             notes.append("These cases are unlike any that it knows. Check the advice with --verify (verify=True).")
         expected = _expectations(adviser.cases, adviser.options, found)
-        order = np.argsort(-np.nan_to_num(found.mean(adviser.scores)[0], nan=-np.inf), kind="stable")
+        order = np.argsort(-adviser.expected_scores(found)[0], kind="stable")
         ranking = tuple(expected[option] for option in order)
         shown = (
             choice

@@ -20,3 +20,12 @@ measures:
     range: [-1, 1]
     higher_is: neither
     chosen_by: name
+  - id: index
+    version: 1
+    function: probes:index
+    summary: Change in leave-one-out 3-NN accuracy when the terms are indexed once, on all the cases.
+    options: {method: lsi}
+    needs: [labels]
+    range: [-1, 1]
+    higher_is: neither
+    chosen_by: name

@@ -13,7 +13,6 @@ __all__ = ["HELPS", "OBJECTIVES", "QUESTIONS", "REFERENCE", "Question", "outcome
 
 REFERENCE = "auto"  # searches for itself, so it is shown beside the ranking and not in it
 HELPS = 0.01  # the gain in accuracy above which semantic indexing is said to help
-PENALTY = 10  # each point of accuracy lost beyond the tolerance forfeits a tenth of the case base deleted
 UNSUPERVISED = ("tightness.", "vocabulary.")
 
 
@@ -24,6 +23,7 @@ class Question:
     kind: Kind
     score: Callable[[Floats, Floats, Floats, float], Floats]  # of accuracy, change, deleted and the tolerance
     prefixes: tuple[str, ...] = ("",)
+    bounded: bool = False  # whether only options that are expected to keep within the tolerance can be chosen
 
     def scores(self, cases: Sequence[MetaCase], options: Sequence[str], tolerance: float = TOLERANCE) -> Floats:
         """Return meta-cases x options; NaN where an option was not tried."""
@@ -38,7 +38,7 @@ def outcome_arrays(cases: Sequence[MetaCase], options: Sequence[str]) -> tuple[F
 
 
 def _deletion(accuracy: Floats, change: Floats, deleted: Floats, tolerance: float) -> Floats:
-    return np.asarray(deleted - PENALTY * np.maximum(0, -change - tolerance))
+    return deleted * (change >= -tolerance - 1e-12)
 
 
 def _change(accuracy: Floats, change: Floats, deleted: Floats, tolerance: float) -> Floats:
@@ -52,7 +52,7 @@ def _harmonic(accuracy: Floats, change: Floats, deleted: Floats, tolerance: floa
 
 OBJECTIVES = ("deletion", "accuracy", "harmonic")
 QUESTIONS = {
-    "deletion": Question("maintenance", _deletion),
+    "deletion": Question("maintenance", _deletion, bounded=True),
     "accuracy": Question("maintenance", _change),
     "harmonic": Question("maintenance", _harmonic),
     "indexing": Question("indexing", _change),

@@ -12,7 +12,7 @@ from cbrtext.graph import make_space
 
 __all__ = ["NEIGHBOURS", "Retrieved", "Retriever"]
 
-NEIGHBOURS = 15
+NEIGHBOURS = 30
 
 
 class Retrieved(NamedTuple):
