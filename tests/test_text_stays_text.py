@@ -28,8 +28,8 @@ SPEC = {"schema_version": 1, "split": 2, "trials": 1, "measures": ["local"], "cl
 # Each command, and whether its result names every label, id or case base.
 COMMANDS = [
     (["profile", *DATA], False),
-    (["profile", *DATA, "--per", "class"], True),
-    (["profile", *DATA, "--per", "case"], True),
+    (["profile", *DATA, "--show", "classes"], True),
+    (["profile", *DATA, "--show", "cases"], True),
     (["graph", *DATA, "-k", "1"], True),
     (["estimate", *DATA], False),
     (["compare", *DATA, "--representations", "tfidf", "--metrics", "cosine", "-k", "1"], False),

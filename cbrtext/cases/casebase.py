@@ -78,6 +78,9 @@ class CaseBase:
         self.kind, self.data = as_problems(data) if self.originals is None else problems_of_mapping(data)
         index = row_names(data) or row_names(ids)
         ids = index_of(data) if ids is None else aligned(ids, index, "ids")
+        self.id_levels: tuple[Hashable, ...] = ()  # the names of a MultiIndex's levels, for results to give back
+        if hasattr(ids, "levels"):
+            self.id_levels, ids = tuple(ids.names), ids.to_flat_index()
         self.ids = read_only(np.arange(len(self))) if ids is None else _as_ids(ids, len(self))
         if labels is not None and solutions is not None:
             raise DataError("Give labels or solutions, not both.")
@@ -214,6 +217,26 @@ class CaseBase:
         other.source = replace(self.source, term_counts=False, representation=None)
         return other
 
+    def in_columns_of(self, cases: "CaseBase") -> "CaseBase":
+        """Return these queries with the cases' columns, if both come from sparse files, each as wide as it needs."""
+        own, wanted = _sparse_names(self), _sparse_names(cases)
+        if not own or not wanted or own == wanted:
+            return self
+        numbers = {name: number for number, name in enumerate(wanted)}
+        entries = self.data.tocoo()
+        columns = np.array([numbers.get(name, -1) for name in own])[entries.col]
+        known = columns >= 0
+        # A word that no case has is left out, as it is from a text; any other value counts in the similarity.
+        if not known.all() and not cases.source.term_counts:
+            extra = [own[column] for column in np.unique(entries.col[~known])]
+            raise DataError(
+                f"The queries have the features {listing(extra, 5)}, which the cases' file lacks. "
+                f"Give those to one case with the value 0: in svmlight, add {extra[-1]}:0 to a line."
+            )
+        places = entries.row[known], columns[known]
+        other = self.with_data(type(entries)((entries.data[known], places), shape=(len(self), len(wanted))))
+        return other.with_source(replace(self.source, columns={**self.source.columns, "features": wanted}))
+
     def with_source(self, source: Source) -> "CaseBase":
         """Return the same cases with another account of where they came from."""
         other = self._without()
@@ -235,6 +258,11 @@ class CaseBase:
         if self.labels is None:
             return (), read_only(np.full(len(self), -1)), np.zeros(0, dtype=np.uint64)
         return number_classes(self.labels, self.content)
+
+
+def _sparse_names(cases: CaseBase) -> list[str]:
+    names = list(cases.source.columns.get("features", ()))
+    return names if cases.kind == "sparse" and len(names) == cases.data.shape[1] else []
 
 
 def _kind_of(labels: Array | None, *, are_texts: bool) -> Literal["single", "set", "text"]:

@@ -13,9 +13,11 @@ from cbrtext.errors import DataError
 
 __all__ = [
     "aligned",
+    "in_seconds",
     "index_of",
     "is_frame",
     "is_mapping",
+    "is_temporal",
     "row_names",
     "table_of_frame",
     "take_rows",
@@ -38,7 +40,7 @@ def is_mapping(data: object) -> bool:
 def index_of(data: object) -> Any:
     """Return a pandas object's index if it can identify the cases."""
     index = getattr(data, "index", None)
-    return index.to_flat_index() if getattr(index, "is_unique", False) and index is not None else None
+    return index if getattr(index, "is_unique", False) else None
 
 
 def row_names(data: Any) -> list[Any] | None:
@@ -98,8 +100,8 @@ def table_of_frame(frame: Any) -> FeatureTable:
         values = column.to_numpy()
         if _is_categorical(column):
             nominal.append(str(name))
-        elif str(column.dtype).lower().startswith(("date", "timestamp", "timedelta", "duration")):
-            values = _seconds(column)
+        elif is_temporal(column):
+            values = in_seconds(column)
         elif values.dtype == object:
             _refuse_prose(str(name), values)
         columns[str(name)] = values
@@ -110,7 +112,13 @@ def _is_categorical(column: Any) -> bool:
     return str(column.dtype).lower().startswith(("categor", "enum", "dictionary"))
 
 
-def _seconds(column: Any) -> Any:
+def is_temporal(column: Any) -> bool:
+    """Tell whether a column's type is that of dates or durations."""
+    return str(column.dtype).lower().startswith(("date", "timestamp", "timedelta", "duration"))
+
+
+def in_seconds(column: Any) -> Any:
+    """Return durations in seconds, and dates in seconds since 1970."""
     times = column.to_numpy()
     if times.dtype.kind not in "mM":  # with a time zone, or in Arrow's types
         present = ~np.asarray(column.isna())

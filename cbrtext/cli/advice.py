@@ -13,7 +13,9 @@ from cbrtext.output import check_output
 __all__ = ["advise", "meta"]
 
 _FILE = click.Path(path_type=Path)
-_format_option = click.option("--format", type=click.Choice(FORMATS), default="table", help="[default: table]")
+_format_option = click.option(
+    "--format", type=click.Choice(FORMATS), default="table", help="Of what is printed.  [default: table]"
+)
 
 
 @click.command()
@@ -22,7 +24,7 @@ _format_option = click.option("--format", type=click.Choice(FORMATS), default="t
     "--objective",
     type=click.Choice(["deletion", "accuracy", "harmonic"]),
     default="deletion",
-    help="[default: deletion]",
+    help="What maintenance is for.  [default: deletion]",
 )
 @tolerance_option
 @click.option("--verify", is_flag=True, help="Cross-validate the leading options on DATA.")
@@ -42,7 +44,7 @@ def advise(
     data: Data,
     output: Output,
 ) -> None:
-    """Say which maintenance to run, and whether semantic indexing will help."""
+    """Say which maintenance to run, and whether to index semantically."""
     from cbrtext.maintenance.maintaining import TOLERANCE
 
     output.check(source, own, retain)
@@ -80,9 +82,9 @@ def build(
     format: str,
     plugins: tuple[str, ...],
 ) -> None:
-    """Run an experiment, and learn a meta case base from it. The same command resumes a run that was stopped.
+    """Run an experiment, and learn a meta case base from it.
 
-    SPEC is a YAML file, or "maintenance" or "indexing".
+    SPEC is a YAML file, or "maintenance" or "indexing". The same command resumes a run that was stopped.
     """
     check_output(output, [spec])
     folder = results or output.with_name(f"{output.stem}-results")
@@ -97,7 +99,10 @@ def build(
 @click.argument("path", metavar="[FILE]", type=_FILE, required=False)
 @prints_result
 def check(path: Path | None, output: Output) -> None:
-    """Hold whole sources out of a meta case base, or of the two that come with cbrtext, and score its advice."""
+    """Score a meta case base's advice on sources that are held out.
+
+    Without FILE, the two that come with cbrtext are scored.
+    """
     from cbrtext.advice import MetaCaseBase
     from cbrtext.advice.validating import validate
 

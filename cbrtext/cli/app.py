@@ -49,8 +49,8 @@ class _Commands(click.Group):
         audit.audit,
         maintenance.maintain,
         advice.advise,
-        graphs.graph,
         report.report,
+        graphs.graph,
         experiment.experiment,
         advice.meta,
         measures.measures,
@@ -62,7 +62,7 @@ class _Commands(click.Group):
 def cli() -> None:
     """Find how hard a corpus or case base is, from its kNN similarity graph.
 
-    DATA is a file, a folder of class folders, or "demo". Start with: cbrtext profile demo
+    DATA is a file, a folder of class folders, a recipe or "demo". Start with: cbrtext report demo
     """
 
 

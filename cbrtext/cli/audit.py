@@ -15,8 +15,8 @@ _OVERVIEW_ROWS = 5
 
 @click.command()
 @click.argument("source", metavar="DATA")
-@click.option("--show", type=click.Choice(_TABLES), help="Give one list in full.")
-@click.option("--top", type=click.IntRange(min=1), metavar="N", help="Keep the first rows of a list.")
+@click.option("--show", type=click.Choice(_TABLES), help="Print this table instead, in full.")
+@click.option("--top", type=click.IntRange(min=1), metavar="N", help="Keep the first rows of each table.")
 @k_option
 @prints_result
 @reads_data

@@ -16,7 +16,7 @@ __all__ = ["compare"]
 @ks_option
 @click.option("--folds", type=int, metavar="N", help="Folds for the held-out scores.  [default: 5]")
 @click.option("--sample", type=int, metavar="N", help="Test on at most this many cases.  [default: 5,000]")
-@click.option("--show", type=click.Choice(["ranking", "representations"]), help="Every row, or the best of each.")
+@click.option("--show", type=click.Choice(["ranking", "representations"]), help="Print every row, or the best of each.")
 @prints_result
 @reads_data
 def compare(

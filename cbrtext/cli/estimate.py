@@ -11,7 +11,9 @@ __all__ = ["estimate"]
 
 @click.command()
 @click.argument("source", metavar="DATA")
-@click.option("--classifiers", multiple=True, metavar="A,B", help="[default: svm,nb,knn,crn,randforest]")
+@click.option(
+    "--classifiers", multiple=True, metavar="A,B", help="Those to score.  [default: svm,nb,knn,crn,randforest]"
+)
 @click.option("--folds", type=int, metavar="N", help="Measure every classifier on N folds, whatever that costs.")
 @prints_result
 @reads_data

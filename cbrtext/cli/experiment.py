@@ -26,9 +26,9 @@ __all__ = ["experiment"]
 def experiment(
     spec: str, folder: Path | None, jobs: int | None, scheduler: str | None, format: str, plugins: tuple[str, ...]
 ) -> None:
-    """Run measures, classifiers and editors over many case bases, and correlate them.
+    """Run measures, classifiers and editors over many case bases.
 
-    SPEC is a YAML file, or "paper". Each finished cell is saved, so the same command resumes a run that was stopped.
+    SPEC is a YAML file, "paper" or "wide". The same command resumes a run that was stopped.
     """
     from cbrtext.evaluation.experiments import load_spec
     from cbrtext.reporting.experiments import TABLE_FILES, write_experiment

@@ -17,7 +17,9 @@ _FILE = click.Path(path_type=Path)
 
 @click.command()
 @click.argument("source", metavar="DATA")
-@click.option("--algorithm", default="auto", metavar="A", help='auto, an editor, "bbnr>crr" or a YAML file.')
+@click.option(
+    "--algorithm", default="auto", metavar="NAME", help='auto (the default), an editor, "a>b" or a YAML file.'
+)
 @tolerance_option
 @click.option("--size", metavar="N", callback=as_number, help="Cases for auto to keep: a number, or a share (25%).")
 @k_option
@@ -42,9 +44,9 @@ def maintain(
     format: str,
     data: Data,
 ) -> None:
-    """Delete the cases that a case base can do without, and say what that costs.
+    """Find the cases that can go, and what that costs.
 
-    The input is never changed. To list the editors: cbrtext measures --kind editors
+    -o FILE writes the survivors; the input is never changed. To list the editors: cbrtext measures --kind editors
     """
     from cbrtext.cases.files.writer import split_name
     from cbrtext.maintenance.maintaining import TOLERANCE

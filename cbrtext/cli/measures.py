@@ -1,5 +1,7 @@
 """``cbrtext profile`` and ``cbrtext measures``."""
 
+from typing import Any
+
 import click
 
 import cbrtext
@@ -18,7 +20,7 @@ __all__ = ["measures", "profile"]
 @click.option("--baseline", is_flag=True, help="Add the mean and spread that shuffled labels give.")
 @click.option("--match-size", is_flag=True, help="Cut each case base to the size of the smallest, by class.")
 @click.option("--queries", metavar="DATA", help="Score these outside cases, which need no labels, against DATA.")
-@click.option("--per", type=click.Choice(["class", "case"]), help="Give a row for each class or case.")
+@click.option("--show", type=click.Choice(["classes", "cases"]), help="Print this table instead.")
 @prints_result
 @reads_data
 def profile(
@@ -29,7 +31,7 @@ def profile(
     baseline: bool,
     match_size: bool,
     queries: str | None,
-    per: str | None,
+    show: str | None,
     data: Data,
     output: Output,
 ) -> None:
@@ -37,22 +39,23 @@ def profile(
 
     Several are set side by side. Options go in brackets: --measures "alignment.prop(order=3, k=5),tightness"
     """
-    if per and len(sources) > 1:
-        raise click.UsageError("--per takes one case base at a time.")
-    if per and (intervals or baseline):
-        raise click.UsageError("--intervals and --baseline describe the whole case base; leave out --per.")
+    if show and len(sources) > 1:
+        raise click.UsageError("--show takes one case base at a time.")
+    if show and (intervals or baseline):
+        raise click.UsageError("--intervals and --baseline describe the whole case base; leave out --show.")
     if match_size and len(sources) < 2:
         raise click.UsageError("--match-size needs two or more case bases.")
     output.check(*sources, queries)
     outside = data.queries(queries) if queries else None
     read = [data.graph(source) for source in sources] if match_size else []
     size = min(map(len, read), default=None)
+    options: dict[str, Any] = {"intervals": intervals, "baseline": baseline, "size": size}
     results = [
-        cbrtext.profile(graph, names or None, k, queries=outside, intervals=intervals, baseline=baseline, size=size)
+        cbrtext.profile(graph, names or None, k, queries=outside and outside.in_columns_of(graph.cases), **options)
         for graph in read or map(data.graph, sources)
     ]
-    if per:
-        output.write(results[0].table({"class": "classes", "case": "cases"}[per]))
+    if show:
+        output.write(results[0].table(show))
     elif output.format == "json":
         emit([to_json(result.to_dict()) for result in results], output.path)
     else:
@@ -70,7 +73,10 @@ def profile(
 @plugin_option
 @prints_result
 def measures(names: tuple[str, ...], kind: str, plugins: tuple[str, ...], output: Output) -> None:
-    """List the measures or other contributions, or those of some groups or names."""
+    """List the measures, representations, editors or classifiers.
+
+    NAME is a group, an id or a published name, and gives those in full.
+    """
     from cbrtext.registry import current_registry, using_plugins
     from cbrtext.reporting.catalogue import contributions
 

@@ -11,6 +11,7 @@ from click.core import ParameterSource
 import cbrtext
 from cbrtext.cli.options import Data, reads_data
 from cbrtext.cli.printing import note
+from cbrtext.errors import SettingError
 from cbrtext.output import check_output
 
 __all__ = ["report"]
@@ -24,6 +25,8 @@ def report(source: str, output: Path | None, data: Data) -> None:
     """Answer every question on one HTML page that works offline."""
     if output:
         check_output(output, [source])
+        if output.suffix.lower() not in (".html", ".htm"):
+            raise SettingError(f"Cannot write {output}: the report is a web page. End the name in .html.")
     graph = data.graph(source)
     output = output or Path(re.sub(r"[^\w.-]+", "_", graph.cases.source.name).lstrip(".-")[:60] + ".report.html")
     cbrtext.report(graph, output, data_argument=shlex.join([source, *_options(click.get_current_context())]))

@@ -35,7 +35,12 @@ class Result:
         import pandas as pd
 
         data = self.table(table).data()
-        return pd.DataFrame(data).set_index(next(iter(data)))
+        key = next(iter(data))
+        frame = pd.DataFrame(data).set_index(key)
+        described = getattr(self, "queries", None) or getattr(self, "cases", None)
+        if key == "id" and (levels := getattr(described, "id_levels", None)):
+            frame.index = pd.MultiIndex.from_tuples(data[key], names=levels)
+        return frame
 
     def __repr__(self) -> str:
         return repr(self.table())

@@ -87,6 +87,7 @@ class Entries(dict[str, Entry[_D]]):
             known = {known for e in self.values() for known in (e.id, e.group, *e.declared.aliases)}
             names = sorted({e.group if self._noun == "measure" else e.id for e in self.values()})
             offer = f"The {'groups' if self._noun == 'measure' else 'choices'} are: {', '.join(names)}."
+            offer += " For one of your own, load its folder with --plugin (plugins=)."
             broken = "".join(f" A plugin did not load: {problem}" for problem in self._problems)
             raise SettingError(f"There is no {self._noun} {name!r}.{did_you_mean(name, known)} {offer}{broken}")
         return matches[0]

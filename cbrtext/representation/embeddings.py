@@ -11,7 +11,7 @@ from msgspec import Meta
 from cbrtext.arrays import Array, spans
 from cbrtext.parallel import in_threads
 from cbrtext.representation.encoder import Pooling, load_encoder
-from cbrtext.representation.transformer import Transformer
+from cbrtext.representation.transformer import Transformer, checked_texts
 from cbrtext.representation.vectorcache import VectorCache
 
 __all__ = ["Embeddings"]
@@ -60,4 +60,4 @@ class Embeddings(Transformer):
 
     def transform(self, data: Any) -> Array:
         """Return the vectors of texts; prepared ones pass as they are."""
-        return data if isinstance(data, np.ndarray) and data.dtype.kind == "f" else self.prepare(list(data))
+        return data if isinstance(data, np.ndarray) and data.dtype.kind == "f" else self.prepare(checked_texts(data))

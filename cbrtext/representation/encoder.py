@@ -123,9 +123,15 @@ def _loaded(folder: Path, pooling: Pooling | None, max_tokens: int | None, _stam
 
 @lru_cache
 def _download(name: str) -> Path:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub.utils.tqdm import tqdm
 
-    return Path(snapshot_download(name, allow_patterns=list(_FILES)))
+    class NoBar(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options | {"disable": True})  # type: ignore[no-untyped-call]
+
+    cached = any(isinstance(try_to_load_from_cache(name, network), str) for network in _NETWORKS)
+    return Path(snapshot_download(name, allow_patterns=list(_FILES), tqdm_class=NoBar if cached else None))
 
 
 def _present(folder: Path) -> list[Path]:

@@ -16,7 +16,7 @@ from cbrtext.representation.languages import language_name, stemmer_of, stop_wor
 from cbrtext.representation.mail import USUAL_PARTS, Part, strip_mail
 from cbrtext.representation.selection import best_columns, checked_counts
 from cbrtext.representation.tokens import Counts, count_terms
-from cbrtext.representation.transformer import Transformer
+from cbrtext.representation.transformer import Transformer, checked_texts
 
 __all__ = ["BM25", "TermCounts", "TermPresence", "TermVectors"]
 
@@ -118,10 +118,7 @@ class TermCounts(Transformer):
                     raise SettingError(f"{name} needs texts, and these cases are counts already.")
             return checked_counts(data), None
         if not isinstance(data, Counts):
-            texts = [] if isinstance(data, str) or getattr(data, "ndim", 1) != 1 else list(data)
-            if not texts or not all(isinstance(text, str) for text in texts):
-                raise DataError("Expected a list of one or more texts, none missing, or a sparse matrix of counts.")
-            data = self.prepare(texts)
+            data = self.prepare(checked_texts(data))
         return data.matrix, data.terms
 
     def _vectors(self, kept: Sparse, counted: Sparse) -> Sparse:

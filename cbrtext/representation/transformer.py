@@ -8,10 +8,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from cbrtext.arrays import Array
-from cbrtext.errors import SettingError
+from cbrtext.errors import DataError, SettingError
 from cbrtext.registry.calls import check_options
 
-__all__ = ["Transformer"]
+__all__ = ["Transformer", "checked_texts"]
 
 
 @dataclasses.dataclass(kw_only=True, eq=False)
@@ -72,6 +72,15 @@ class Transformer:
 
         inputs = InputTags(string=True, sparse=True)
         return Tags(None, TargetTags(required=False), transformer_tags=TransformerTags(), input_tags=inputs)
+
+
+def checked_texts(data: Any) -> list[str]:
+    """Return texts as a list. A frame or a single string would iterate too, as its columns' names or its letters."""
+    is_column = not isinstance(data, str) and len(getattr(data, "shape", [0])) == 1
+    texts = list(data) if is_column else []
+    if not texts or not all(isinstance(text, str) for text in texts):
+        raise DataError("Expected a list of one or more texts, none missing. Of a data frame, pass one column.")
+    return texts
 
 
 def _noting_width(fit_transform: Callable[..., Any]) -> Callable[..., Any]:

@@ -123,3 +123,34 @@ def test_the_survivors_of_a_frame_keep_its_types_and_index():
         edit.select(frame[1:])
     with pytest.raises(cbrtext.SettingError, match="select"):
         edit.to_mapping()
+
+
+@pytest.mark.parametrize("names", [None, ["shop", "number"]])
+@pytest.mark.parametrize("load", [lambda frame: CaseBase(frame[["x"]], frame["label"]), cbrtext.read])
+def test_results_join_a_frame_with_a_multi_index(names, load):
+    frame = FRAME.set_axis(pd.MultiIndex.from_arrays([list("xyxyxyx"), range(7)], names=names))
+    aligned = cbrtext.profile(load(frame), "alignment.local", k=1).to_pandas("cases").drop(columns="label")
+    assert frame.join(aligned[::-1])["alignment.local"].tolist()[-3:] == [1, 1, 1]
+    removed = cbrtext.maintain(load(frame), "enn", evaluate=False).to_pandas("removed").drop(columns="label")
+    assert frame.join(removed)["reason"].notna().tolist() == [False, False, True, False, False, False, False]
+    kept = cbrtext.maintain(load(frame), "none", evaluate=False).to_pandas("removed").drop(columns="label")
+    assert frame.join(kept)["reason"].isna().all()
+
+
+@pytest.mark.parametrize("library", [pd, pl])
+@pytest.mark.parametrize("load", [CaseBase, cbrtext.read])
+def test_dates_count_in_seconds_however_a_frame_is_loaded(library, load):
+    days = [1, 3, 4, 7, 9]
+    columns = {
+        "opened": [*(dt.datetime(1970, 1, 1 + day) for day in days), None],
+        "zoned": [*(dt.datetime(1970, 1, 1 + day, tzinfo=dt.UTC) for day in days), None],
+        "took": [*(dt.timedelta(days=day) for day in days), None],
+    }
+    table = load(library.DataFrame(columns)).data
+    np.testing.assert_array_equal(table.values.T, [[*(86400 * day for day in days), np.nan]] * 3)
+    assert not table.nominal.any()
+
+
+def test_a_date_that_is_named_nominal_stays_so():
+    frame = pl.DataFrame({"day": [dt.date(2020, 1, 1), dt.date(2020, 1, 3)]})
+    assert cbrtext.read(frame, nominal="day").data.categories == (("2020-01-01", "2020-01-03"),)

@@ -288,3 +288,11 @@ def test_public_svmlight(data):
     assert (cases.data.shape, cases.classes, cases.source.term_counts) == ((600, 9930), {-1: 300, 1: 300}, False)
     assert (cases.data != load_svmlight_file(path)[0]).nnz == 0
     assert cbrtext.profile(cases).to_dict()
+
+
+def test_a_query_s_word_that_no_case_has_is_left_out(tmp_path):
+    rows = [f"1 {term}:1 {term + 1}:{1 + term % 4 // 3}" for term in range(1, 600, 2)]
+    (tmp_path / "base.svm").write_text("\n".join(rows))
+    (tmp_path / "new.svm").write_text("1 2:3 700:1\n")
+    queries = cbrtext.read(tmp_path / "new.svm").in_columns_of(cbrtext.read(tmp_path / "base.svm"))
+    assert queries.data.toarray().tolist() == [[0, 3] + [0] * 598]

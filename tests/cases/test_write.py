@@ -111,3 +111,13 @@ def test_real_files(data, tmp_path, name):
     for suffix in FORMATS:
         write(part, tmp_path / f"out.{suffix}")
         same(read(tmp_path / f"out.{suffix}", **options), part)
+
+
+@pytest.mark.parametrize(
+    ("saved", "written"), [("utf-8", "utf-8"), *((name, "utf-8-sig") for name in ("utf-8-sig", "utf-16", "cp1252"))]
+)
+def test_a_spreadsheet_s_export_opens_in_it_again(tmp_path, saved, written):
+    text = "text;label\r\nun café noir;thé\r\nune crème brûlée;dessert\r\n"
+    (tmp_path / "in.csv").write_bytes(text.encode(saved))
+    cbrtext.write(cbrtext.read(tmp_path / "in.csv"), tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_bytes() == text.encode(written)

@@ -19,7 +19,7 @@ def test_mistakes_are_named(run, corpus):
     assert "whole number" in run("compare", corpus, "-k", "1,x", status=2).stderr
     assert "No candidate applies" in run("compare", corpus, "--metrics", "cosin", status=1).stderr
     assert "two or more" in run("profile", corpus, "--match-size", status=2).stderr
-    assert "leave out --per" in run("profile", corpus, "--baseline", "--per", "case", status=2).stderr
+    assert "leave out --show" in run("profile", corpus, "--baseline", "--show", "cases", status=2).stderr
 
 
 def test_a_profiles_uncertainty_reaches_the_table_and_the_json(run, corpus, tmp_path):

@@ -48,8 +48,8 @@ def test_unlabelled_queries_per_case(run, tmp_path):
         "new.csv",
         "--measures",
         "wt1",
-        "--per",
-        "case",
+        "--show",
+        "cases",
         "-o",
         "o.csv",
     )
@@ -112,3 +112,34 @@ def test_demo(run):
 def test_a_real_corpus_aligns_far_above_chance(run, data):
     result = json.loads(run("profile", data / "text/reuters_r8.jsonl.xz", "--format", "json").stdout)
     assert result["measures"]["alignment.prop"] > 2 * result["chance"]["alignment.prop"]
+
+
+@pytest.mark.parametrize("query", ["1 1:3", "1 0:0 1:3", "1 1:3 9:0"])
+def test_an_svmlight_file_of_queries_may_have_another_width(run, tmp_path, query):
+    (tmp_path / "base.svm").write_text("1 1:3 2:4\n2 2:1 3:1\n")
+    (tmp_path / "new.svm").write_text(query)
+    found = run("profile", "base.svm", "--queries", "new.svm", "--measures", "nn_sim", "-k", 1, "--format", "json")
+    assert json.loads(found.stdout)["measures"]["tightness.nn_sim"] == pytest.approx(3 / 5)
+
+
+def test_a_query_s_further_feature_is_never_dropped(run, tmp_path):
+    (tmp_path / "base.svm").write_text("1 1:3 2:4\n2 2:1 3:1\n")
+    (tmp_path / "new.svm").write_text("1 1:3 9:4\n")
+    command = ["profile", "base.svm", "--queries", "new.svm", "--measures", "nn_sim", "-k", 1, "--format", "json"]
+    assert "add 9:0 to a line" in run(*command, status=1).stderr
+    (tmp_path / "base.svm").write_text("1 1:3 2:4\n2 2:1 3:1 9:0\n")
+    assert json.loads(run(*command).stdout)["measures"]["tightness.nn_sim"] == pytest.approx(9 / 25)
+
+
+@pytest.mark.parametrize(("command", "name"), [("profile", "out.xlsx"), ("profile", "out.tsv"), ("report", "out.pdf")])
+def test_no_file_gets_the_name_of_another_format(run, corpus, tmp_path, command, name):
+    assert "Cannot write" in run(command, corpus, "-o", name, status=1).stderr
+    assert not (tmp_path / name).exists()
+
+
+def test_an_unknown_measure_recalls_the_plugin_option(run, corpus):
+    assert "--plugin" in run("profile", corpus, "--measures", "mine", status=1).stderr
+
+
+def test_the_help_gives_each_command_s_summary_whole(run):
+    assert "..." not in run("--help").stdout.partition("Commands:")[2]

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pytest
 
 import cbrtext
@@ -146,3 +147,17 @@ def test_two_processes_share_the_cache():
     assert [writer.wait() for writer in writers] == [0, 0]
     found = VectorCache("model").read(bytes([at]) for at in range(60))
     assert [vector[0] for vector in found.values()] == list(range(60))
+
+
+@pytest.mark.parametrize("data", [pl.DataFrame({"text": PETS}), "one text", ["a text", None]])
+def test_only_a_column_of_texts_is_embedded(data):
+    with pytest.raises(cbrtext.DataError, match="pass one column"):
+        Embeddings().transform(data)
+
+
+@pytest.mark.usefixtures("published")
+def test_a_cached_model_loads_in_silence():
+    script = "from cbrtext.representation import Embeddings; Embeddings().transform(['hello'])"
+    errors = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stderr
+    assert "Fetching" not in errors
+    assert "B/s" not in errors

@@ -1,6 +1,8 @@
 """CSV and TSV."""
 
+import codecs
 import re
+from dataclasses import replace
 
 import polars as pl
 
@@ -12,6 +14,7 @@ from cbrtext.errors import DataError
 
 __all__ = ["read_delimited", "records_of_rows"]
 
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _UNIT = re.compile(r"-*|\[\D{1,8}\]|\(\D{1,8}\)")
 
 
@@ -22,7 +25,9 @@ def read_delimited(content: Content, options: Options) -> Records:
         raise DataError("It looks like JSON Lines. End its name in .jsonl.")
     delimiter = sniff(text, known_names(options), expect_tabs=content.path.suffix.lower() in (".tsv", ".tab"))
     every_row, quote_notes = split_rows(text, delimiter)
-    return records_of_rows(content.path.stem, every_row, options, notes + quote_notes, delimiter)
+    records = records_of_rows(content.path.stem, every_row, options, notes + quote_notes, delimiter)
+    is_windows_1252 = bool(notes)
+    return replace(records, needs_mark=is_windows_1252 or content.data.startswith(_MARKS))
 
 
 def records_of_rows(

@@ -10,6 +10,7 @@ import polars as pl
 from cbrtext.arrays import Floats
 from cbrtext.cases.files.numbers import numeric_columns
 from cbrtext.cases.files.records import Records, numbered_column
+from cbrtext.cases.frames import in_seconds, is_temporal
 from cbrtext.cases.table import FeatureTable
 from cbrtext.errors import DataError, listing
 
@@ -49,8 +50,9 @@ def read_features(records: Records, names: list[str], nominal: Collection[str]) 
         raise DataError("Its features are a sparse matrix of numbers, so --nominal (nominal=) does not apply.")
     columns = {name: _flat(records, name) for name in names}
     open_to_doubt = [name for name in names if name not in nominal]
-    untyped = {name: columns[name] for name in open_to_doubt if columns[name].dtype == pl.String and not records.schema}
-    numbers = numeric_columns(records, untyped)
+    times = _times(records, open_to_doubt)
+    strings = [name for name in open_to_doubt if columns[name].dtype == pl.String and name not in times]
+    numbers = numeric_columns(records, {} if records.schema else {name: columns[name] for name in strings}) | times
     numbers |= {n: columns[n].cast(pl.Float64).to_numpy() for n in open_to_doubt if columns[n].dtype.is_numeric()}
     words = {name: _nominal(columns[name], records) for name in names if name not in numbers}
     for name, values in numbers.items():
@@ -80,6 +82,14 @@ def read_features(records: Records, names: list[str], nominal: Collection[str]) 
     dates = [name for name in undeclared if name in kept and words[name].str.contains(_DATE).all()]
     notes = [f"The dates in {listing(dates)} are compared as categories, equal or not."] if dates else []
     return Features(FeatureTable.from_columns(kept, words), list(kept), identifiers, notes)
+
+
+def _times(records: Records, names: list[str]) -> dict[str, Floats]:
+    """Return in seconds the columns that a data frame or a Parquet file types as dates or durations."""
+    if (frame := records.original) is None:
+        return {}
+    given = {name: frame[key] for name, key in zip(records.frame.columns, frame.columns, strict=True)}
+    return {name: in_seconds(given[name]) for name in names if is_temporal(given[name])}
 
 
 def _flat(records: Records, name: str) -> pl.Series:

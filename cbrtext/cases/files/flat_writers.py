@@ -20,16 +20,17 @@ def as_delimited(sheet: Sheet, delimiter: str) -> bytes:
     """Return the first spelling of the rows that reads back as the same cells."""
     header = [list(sheet.columns)] if sheet.records is None or sheet.records.has_header else []
     rows = [[cell or "" for cell in row] for row in zip(*map(sheet.texts, sheet.columns), strict=True)]
+    encoding = "utf-8-sig" if sheet.records and sheet.records.needs_mark else "utf-8"
     if records := sheet.records:
         # A .csv may keep its semicolons; and stray quotation marks may mean something else among fewer rows.
         own = records.delimiter or delimiter
         if (own == "\t") == (delimiter == "\t") and (text := sheet.verbatim("delimited")):
             original = list(map(list, records.frame[sheet.cases.rows].rows()))
             if _reads_as(text, own, original, skip=len(header)):
-                return text.encode()
+                return text.encode(encoding)
     for text in _quotings(header + rows, delimiter):
         if _reads_as(text, delimiter, rows, skip=len(header)):
-            return text.encode()
+            return text.encode(encoding)
     raise DataError("Some of its texts would be taken for rows of their own. Write .jsonl or .parquet.")
 
 

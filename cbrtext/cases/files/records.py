@@ -125,6 +125,7 @@ class Records:
     has_header: bool = True
     raw_line_ends: bool = False  # whether line breaks in cells are those of the system that saved the file
     delimiter: str | None = None
+    needs_mark: bool = False  # whether it is a spreadsheet's export, whose UTF-8 is known only by a byte-order mark
     schema: Schema | None = None
     sparse: SparseColumns | None = None  # further columns, which the frame does not hold
     verbatim: Verbatim | None = None
