@@ -11,6 +11,7 @@ from cbrtext.parallel import thread_count
 NAMES = [
     "sparse_graph",
     "dense_graph",
+    "table_graph",
     "whole_profile",
     "complexity",
     "sampling",

@@ -116,3 +116,27 @@ def test_friends_enemies_and_local_sets(drawn, k):
     assert cbrtext.local_set_sizes(graph).tolist() == [
         sum(distances[q, c] < enemy[q] or c == q for c in cases) for q in cases
     ]
+
+
+@pytest.mark.parametrize("metric", ["gower", "euclidean"])
+@pytest.mark.parametrize("levels", [30, 10**6])
+def test_a_tree_finds_what_scoring_every_pair_finds(monkeypatch, metric, levels):
+    rng = np.random.default_rng(0)
+    table = pl.DataFrame(
+        {
+            "x": rng.integers(levels, size=5000),
+            "y": rng.integers(levels, size=5000) / 7,
+            "kind": rng.choice(list("abc"), 5000),
+        }
+    )
+    space, groups, used = build_graph(table, 1, metric).space, rng.integers(3, size=5000), []
+
+    def searches():
+        return [space.nearest(7), space.nearest(2, groups=groups), space.nearest(3, range(900), among=range(500, 5000))]
+
+    by_tree = type(space)._by_tree
+    monkeypatch.setattr(type(space), "_by_tree", lambda *arguments: used.append(by_tree(*arguments)) or used[-1])
+    through_tree = searches()
+    assert used == [True] * 3
+    monkeypatch.setattr(type(space), "_by_tree", lambda *_: False)
+    assert all(np.array_equal(ours, plain) for ours, plain in zip(through_tree, searches(), strict=True))

@@ -11,7 +11,7 @@ from cbrtext.arrays import Floats, Ints
 from cbrtext.compiling import kernel
 from cbrtext.graph.kernels.shortlists import Search, collect
 
-__all__ = ["Rule", "score_block", "score_pairs"]
+__all__ = ["Rule", "score_block", "score_pairs", "score_row"]
 
 
 class Rule(NamedTuple):
@@ -23,7 +23,13 @@ class Rule(NamedTuple):
 
 
 @kernel()
-def _score_row(query: Floats, cases: Floats, first: int, count: int, rule: Rule, weights: Floats, out: Floats) -> None:
+def _term(left: float, right: float, cap: float, squared: bool) -> float:
+    difference = min(abs(left - right), cap)
+    return difference * difference if squared else difference
+
+
+@kernel()
+def score_row(query: Floats, cases: Floats, first: int, count: int, rule: Rule, weights: Floats, out: Floats) -> None:
     """Score one query against ``count`` columns of ``cases``, which has a row for each feature."""
     caps, lanes = rule.caps, range(np.uint64(count))
     for lane in lanes:
@@ -32,29 +38,34 @@ def _score_row(query: Floats, cases: Floats, first: int, count: int, rule: Rule,
         for lane in lanes:
             weights[lane] = 0.0
         for feature in range(len(caps)):
-            value, cap, values = query[feature], caps[feature], cases[feature, first:]
+            value, cap, a = query[feature], caps[feature], cases[feature, first:]
             for lane in range(np.uint64(count if value == value else 0)):
-                present = values[lane] == values[lane]
-                out[lane] += min(abs(value - values[lane]), cap) if present else 0.0
+                present = a[lane] == a[lane]
+                out[lane] += min(abs(value - a[lane]), cap) if present else 0.0
                 weights[lane] += cap if present else 0.0
         for lane in lanes:
             out[lane] = 1 - out[lane] / weights[lane] if weights[lane] > 0 else 0.0
-    elif rule.euclidean:
-        for feature in range(len(caps)):
-            value, cap, values = query[feature], caps[feature], cases[feature, first:]
-            for lane in lanes:
-                out[lane] += min(abs(value - values[lane]), cap) ** 2
+        return
+    # Four features at a time, so that the sums are loaded and stored a quarter as often.
+    squared, fours, total = rule.euclidean, len(caps) // 4 * 4, 0.0
+    for f in range(0, fours, 4):
+        a, b, c, d = cases[f, first:], cases[f + 1, first:], cases[f + 2, first:], cases[f + 3, first:]
+        values, limits = (
+            (query[f], query[f + 1], query[f + 2], query[f + 3]),
+            (caps[f], caps[f + 1], caps[f + 2], caps[f + 3]),
+        )
         for lane in lanes:
-            out[lane] = -np.sqrt(out[lane])
-    else:
-        total = 0.0
-        for feature in range(len(caps)):
-            value, cap, values = query[feature], caps[feature], cases[feature, first:]
-            total += cap
-            for lane in lanes:
-                out[lane] += min(abs(value - values[lane]), cap)
+            out[lane] += (
+                _term(values[0], a[lane], limits[0], squared) + _term(values[1], b[lane], limits[1], squared)
+            ) + (_term(values[2], c[lane], limits[2], squared) + _term(values[3], d[lane], limits[3], squared))
+    for feature in range(fours, len(caps)):
+        value, cap, a = query[feature], caps[feature], cases[feature, first:]
         for lane in lanes:
-            out[lane] = 1 - out[lane] / total if total > 0 else 0.0
+            out[lane] += _term(value, a[lane], cap, squared)
+    for cap in caps:
+        total += cap
+    for lane in lanes:
+        out[lane] = -np.sqrt(out[lane]) if squared else 1 - out[lane] * (1 / total) if total > 0 else 0.0
 
 
 @kernel()
@@ -75,7 +86,7 @@ def score_block(
     for query in range(start, stop):
         scores = out[(query - start) % len(out), offset:]
         needed = max(0, min(count, query - first)) if search is not None and search.mutual else count
-        _score_row(queries[query], cases, first, needed, rule, weights, scores)
+        score_row(queries[query], cases, first, needed, rule, weights, scores)
         if search is not None:
             collect(search, query, first, first + count, scores, None)
 
@@ -86,4 +97,4 @@ def score_pairs(
 ) -> None:
     """Write the score of each pair."""
     for pair in range(len(out)):
-        _score_row(queries[rows[pair]], cases, columns[pair], 1, rule, weights, out[pair:])
+        score_row(queries[rows[pair]], cases, columns[pair], 1, rule, weights, out[pair:])

@@ -8,16 +8,21 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from cbrtext.arrays import Floats, Ints, read_only
+from cbrtext.arrays import Floats, Ints, read_only, spans
 from cbrtext.cases.encoding import Encoding
 from cbrtext.cases.table import FeatureTable
 from cbrtext.errors import DataError
 from cbrtext.graph.kernels.differences import Rule, score_block, score_pairs
-from cbrtext.graph.kernels.shortlists import LANES, Search
+from cbrtext.graph.kernels.shortlists import LANES, Search, Shortlists
+from cbrtext.graph.kernels.trees import grow_tree, search_tree
 from cbrtext.graph.spaces.base import Space, Work
+from cbrtext.parallel import in_threads
 
 __all__ = ["Euclidean", "EuclideanScores", "Gower", "Tabular", "refuse_gaps"]
 
+_LEAST_FOR_TREE = 4096  # cases
+_MOST_FOR_TREE = 20  # features
+_LEAF_SHARE = 0.2  # past this, scoring every pair once is quicker
 _PART = 512  # cases scored at a time, so that their features stay in the cache
 
 
@@ -98,6 +103,36 @@ class Tabular(Space):
                 search,
             )
         return out[:, :-LANES]
+
+    def _search(self, queries: Self, search: Search) -> None:
+        many = min(len(self), 8 * len(queries)) >= _LEAST_FOR_TREE
+        if not (
+            many
+            and 0 < len(self._caps) <= _MOST_FOR_TREE
+            and not self._rule(queries).gaps
+            and self._by_tree(queries, search)
+        ):
+            super()._search(queries, search)
+
+    def _by_tree(self, queries: Self, search: Search) -> bool:
+        """Search through a tree, unless a few queries show that it would scan too many of its leaves."""
+        tree, rule = grow_tree(self._rows), self._rule(queries)
+        ranks, groups = search.cases.ranks[tree.positions], search.cases.groups[tree.positions]
+        cases = Shortlists(
+            np.empty((0, 0)), np.empty((0, 0), np.int64), np.full(len(self) + LANES, np.inf), ranks, groups
+        )
+
+        def run(rows: Ints, lists: Shortlists = search.queries) -> int:
+            room = np.empty(LANES, dtype=np.int64), np.empty(LANES), np.empty(LANES)
+            return search_tree(queries._rows, rows, tree, rule, Search(lists, cases, mutual=False), *room)
+
+        few = np.arange(0, len(queries), len(queries) // 64)
+        scratch = Shortlists._make(array.copy() for array in search.queries)
+        if run(few, scratch) > _LEAF_SHARE * len(few) * len(tree.spans) / 2:
+            return False
+        rows = tree.positions if queries is self else np.arange(len(queries))
+        list(in_threads(run, [rows[part] for part in spans(len(rows), 2048)], "Finding neighbours"))
+        return True
 
     def _searcher(self, queries: Self, search: Search) -> Work:
         def work(rows: slice, columns: slice) -> None:

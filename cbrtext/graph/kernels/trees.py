@@ -1,0 +1,109 @@
+"""A k-d tree, which spares a search in few dimensions nearly all of its pairs."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cbrtext.arrays import Floats, Ints
+from cbrtext.compiling import kernel
+from cbrtext.graph.kernels.differences import Rule, score_row
+from cbrtext.graph.kernels.shortlists import LANES, Search, collect
+
+__all__ = ["Tree", "grow_tree", "search_tree"]
+
+
+class Tree(NamedTuple):
+    """A balanced tree in arrays: node ``i`` has the children ``2i + 1`` and ``2i + 2``."""
+
+    positions: Ints  # of the cases, in the order of the leaves
+    columns: Floats  # their features in that order, a row for each feature
+    spans: Ints  # (nodes, 2), each node's stretch of that order
+    boxes: Floats  # (nodes, 2, features), the least and the greatest values there
+
+
+def grow_tree(rows: Floats) -> Tree:
+    """Halve the cases along their widest feature, until each leaf fits in one scan."""
+    n_nodes = 2 ** (1 + max(0, int(np.ceil(np.log2(len(rows) / LANES))))) - 1
+    points, positions = rows.copy(), np.arange(len(rows))
+    spans, boxes = np.empty((n_nodes, 2), dtype=np.int64), np.empty((n_nodes, 2, rows.shape[1]))
+    spans[0] = 0, len(rows)
+    _grow(points, positions, spans, boxes)
+    return Tree(positions, np.ascontiguousarray(points.T), spans, boxes)
+
+
+@kernel()
+def _grow(points: Floats, positions: Ints, spans: Ints, boxes: Floats) -> None:
+    for node in range(len(spans)):
+        start, stop, low, high, widest = spans[node, 0], spans[node, 1], boxes[node, 0], boxes[node, 1], 0
+        for feature in range(points.shape[1]):
+            least = most = points[start, feature]
+            for row in range(start, stop):
+                least, most = min(least, points[row, feature]), max(most, points[row, feature])
+            low[feature], high[feature] = least, most
+            widest = feature if most - least > high[widest] - low[widest] else widest
+        if 2 * node + 1 < len(spans):
+            middle = (start + stop) // 2
+            _select(points, positions, widest, start, stop - 1, middle)
+            spans[2 * node + 1, 0], spans[2 * node + 1, 1] = start, middle
+            spans[2 * node + 2, 0], spans[2 * node + 2, 1] = middle, stop
+
+
+@kernel()
+def _select(points: Floats, positions: Ints, feature: int, first: int, last: int, middle: int) -> None:
+    """Swap rows until none before the middle one has a greater value than any after it, by Hoare's method."""
+    while first < last:
+        pivot, left, right = points[middle, feature], first, last
+        while left <= right:
+            while points[left, feature] < pivot:
+                left += 1
+            while points[right, feature] > pivot:
+                right -= 1
+            if left <= right:
+                for column in range(points.shape[1]):
+                    points[left, column], points[right, column] = points[right, column], points[left, column]
+                positions[left], positions[right] = positions[right], positions[left]
+                left, right = left + 1, right - 1
+        first, last = left if right < middle else first, right if middle < left else last
+
+
+@kernel()
+def _best_possible(query: Floats, boxes: Floats, node: int, rule: Rule) -> float:
+    total = weight = 0.0
+    for feature in range(len(query)):
+        gap = min(
+            max(boxes[node, 0, feature] - query[feature], query[feature] - boxes[node, 1, feature], 0.0),
+            rule.caps[feature],
+        )
+        total, weight = total + (gap * gap if rule.euclidean else gap), weight + rule.caps[feature]
+    return -np.sqrt(total) if rule.euclidean else 1 - total / weight
+
+
+@kernel()
+def search_tree(
+    queries: Floats, rows: Ints, tree: Tree, rule: Rule, search: Search, nodes: Ints, bounds: Floats, scores: Floats
+) -> int:
+    """Search for each of some queries, the nearer child first, and return the number of leaves that were scanned.
+
+    ``nodes`` and ``bounds`` are room for a stack. The search counts its cases in the order of the leaves.
+    """
+    scanned = 0
+    for row in rows:
+        query, depth = queries[row], 1
+        nodes[0], bounds[0] = 0, np.inf
+        while depth:
+            depth -= 1
+            node = nodes[depth]
+            if bounds[depth] < search.queries.floors[row]:
+                continue
+            if 2 * node + 1 < len(tree.spans):
+                left = _best_possible(query, tree.boxes, 2 * node + 1, rule)
+                right = _best_possible(query, tree.boxes, 2 * node + 2, rule)
+                nodes[depth], nodes[depth + 1] = 2 * node + 1 + (left >= right), 2 * node + 2 - (left >= right)
+                bounds[depth], bounds[depth + 1] = min(left, right), max(left, right)
+                depth += 2
+            else:
+                first, stop = tree.spans[node, 0], tree.spans[node, 1]
+                score_row(query, tree.columns, first, stop - first, rule, scores, scores)
+                collect(search, row, first, stop, scores, None)
+                scanned += 1
+    return scanned
