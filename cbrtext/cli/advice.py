@@ -44,7 +44,7 @@ def advise(
     data: Data,
     output: Output,
 ) -> None:
-    """Say which maintenance to run, and whether to index semantically."""
+    """Say which maintenance to run, and whether indexing will help."""
     from cbrtext.maintenance.maintaining import TOLERANCE
 
     output.check(source, own, retain)

@@ -142,4 +142,5 @@ def test_an_unknown_measure_recalls_the_plugin_option(run, corpus):
 
 
 def test_the_help_gives_each_command_s_summary_whole(run):
-    assert "..." not in run("--help").stdout.partition("Commands:")[2]
+    summaries = run("--help").stdout.partition("Commands:")[2].splitlines()
+    assert [line for line in summaries if line.endswith("...") or len(line) > 78] == []  # click's share of 80 columns
