@@ -23,7 +23,7 @@ classifiers:
     source: After Lenz and Burkhard (1996)
   - id: randforest
     version: 1
-    function: models:random_forest
+    function: forest:random_forest
     summary: A random forest.
     options: {trees: 100}
   - id: aligned_knn

@@ -6,7 +6,6 @@ import numpy as np
 from msgspec import Meta
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.ensemble import RandomForestClassifier
 from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
@@ -15,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from cbrtext.arrays import Array
 
-__all__ = ["LinearSVM", "NaiveBayes", "random_forest"]
+__all__ = ["LinearSVM", "NaiveBayes"]
 
 Above0 = Annotated[float, Meta(gt=0)]
 
@@ -65,11 +64,6 @@ class NaiveBayes(_Adapting):
             return MultinomialNB(alpha=self.alpha) if vectors.min() >= 0 else BernoulliNB(alpha=self.alpha)
         # A 0/1 column is often constant within a class, so its variance needs a real floor.
         return make_pipeline(StandardScaler(), GaussianNB(var_smoothing=0.01))
-
-
-def random_forest(*, trees: Annotated[int, Meta(ge=1)] = 100) -> Any:
-    """Return scikit-learn's random forest, seeded."""
-    return RandomForestClassifier(trees, random_state=0)
 
 
 def _are_directions(vectors: Any) -> bool:

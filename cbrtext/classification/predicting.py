@@ -34,14 +34,14 @@ def predict(name: str, queries: QueryGraph) -> Ints:
     known = base.index.fitted_space.vectors
     if len(base.cases.class_names) < 2 or not known.shape[1] or not (known.max(axis=0) - known.min(axis=0)).sum():
         return np.full(len(queries), largest_class(base.codes[base.order]))
+    training, labels = plain_vectors(known[base.order]), base.codes[base.order]
+    testing = plain_vectors(queries.features)
     try:
         with single_threaded_blas(), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Liblinear failed to converge|The number of unique classes")
-            return np.asarray(
-                model.fit(plain_vectors(known[base.order]), base.codes[base.order]).predict(
-                    plain_vectors(queries.features)
-                )
-            )
+            if hasattr(model, "predict_after"):
+                return np.asarray(model.predict_after(training, labels, testing))
+            return np.asarray(model.fit(training, labels).predict(testing))
     except (CbrtextError, MemoryError):
         raise
     except Exception as cause:

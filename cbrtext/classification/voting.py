@@ -44,6 +44,11 @@ def winner(neighbours: Ints, weights: Floats, codes: Ints, fallback: int) -> int
     for rank in range(len(neighbours)):
         if neighbours[rank] < 0:
             break
+        first = 0
+        while codes[neighbours[first]] != codes[neighbours[rank]]:
+            first += 1
+        if first < rank:  # each class is added up once, or a large k would cost its square
+            continue
         total = 0.0
         for other in range(rank, len(neighbours)):
             if neighbours[other] >= 0 and codes[neighbours[other]] == codes[neighbours[rank]]:
