@@ -1,5 +1,6 @@
 """`maintain`: edit a case base, and measure what that costs."""
 
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -16,12 +17,15 @@ from cbrtext.maintenance.result import Maintenance
 from cbrtext.maintenance.trials import Trial, Trials, trial_splits
 from cbrtext.maintenance.worth import deletions, reasons_for
 from cbrtext.parallel import using_threads
+from cbrtext.progress import check_memory, foreseeing
 from cbrtext.registry import Plugins, using_plugins
 
 __all__ = ["TOLERANCE", "check_tolerance", "maintain"]
 
 TOLERANCE = 0.005
 _COSTLY = 0.01
+_SEARCHES_FOR_AUTO = 22  # on a large case base it compares so many times the pairs of its first held-out vote
+_BYTES_PER_CASE = 8_000  # for auto's lists of neighbours
 
 
 def maintain(
@@ -69,14 +73,19 @@ def maintain(
     check_tolerance(tolerance)
     if size is not None and not automatic:
         raise SettingError("size is for the algorithm auto; a named editor decides for itself how much to delete.")
-    with using_threads(jobs), using_plugins(plugins):
+    searching = automatic and size is None
+    forecast = foreseeing("Maintenance", _SEARCHES_FOR_AUTO) if searching else nullcontext()
+    with using_threads(jobs), using_plugins(plugins), forecast:
         whole = as_graph(cases, **comparing).with_k(VOTE_K if k is None else k)
         check_classes(whole.cases, "Maintenance")
         chosen = None if automatic else choose_algorithm(algorithm, k)
         held = None if cv is not None else given_test_cases(whole.cases)
         rows = np.flatnonzero(whole.cases.labelled & (True if held is None else ~held))
         graph = whole if len(rows) == len(whole) else CaseGraph(whole.index.relearned(rows), whole.k)
-        searching = automatic and size is None
+        if searching:
+            check_memory(
+                _BYTES_PER_CASE * len(graph), f"auto on {len(graph):,} cases", 'Name an editor, such as "enn".'
+            )
         notes = (
             [f"{unlabelled:,} cases have no label, and stay."]
             if (unlabelled := int((~whole.cases.labelled).sum()))

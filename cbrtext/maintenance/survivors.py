@@ -7,8 +7,11 @@ from cbrtext.arrays import Floats, Ints, Mask
 from cbrtext.classification.voting import count_votes, largest_class
 from cbrtext.compiling import kernel
 from cbrtext.graph import CaseGraph
+from cbrtext.progress import check_memory
 
 __all__ = ["Survivors"]
+
+_BYTES_PER_EDGE = 56
 
 
 class Survivors:
@@ -27,6 +30,9 @@ class Survivors:
         self.graph, self.k = graph, k or max(1, graph.k)
         self.alive = np.ones(len(graph), dtype=np.bool_)
         deep = graph.with_k(max(depth or max(24, 4 * self.k), self.k + 1))
+        check_memory(
+            _BYTES_PER_EDGE * len(graph) * deep.k, f"Editing {len(graph):,} cases with k = {self.k:,}", "Lower k."
+        )
         self._listed, self._similarities = deep.neighbours.copy(), deep.similarities.copy()
         self._complete = (deep.valid.sum(axis=1) < deep.k) | (deep.k == len(graph) - 1)
 

@@ -57,7 +57,7 @@ def deletions(graph: CaseGraph, count: int) -> tuple[Ints, Floats]:
     """
     source, rows, values = graph.with_k(1).cached(_started)
     rounds = math.ceil(math.log(max(1, len(graph) - count) / max(1, len(graph) - len(rows))) / math.log(1 - STEP))
-    for going, worths in track(source, "Editing", rounds) if len(rows) < count else ():
+    for going, worths in track(source, "Editing", rounds, even=False) if len(rows) < count else ():
         rows += going.tolist()
         values += worths.tolist()
         if len(rows) >= count:

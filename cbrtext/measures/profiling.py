@@ -21,10 +21,13 @@ from cbrtext.measures.requests import Measures, Request, resolve_measures
 from cbrtext.measures.result import Finding, Profile
 from cbrtext.measures.uncertainty import HALVINGS, SHUFFLES, halves, of_size, shuffles, with_baseline, with_interval
 from cbrtext.parallel import using_threads
-from cbrtext.progress import track
+from cbrtext.progress import check_memory, foreseeing, track
 from cbrtext.registry import Entry, Plugins, current_registry, using_plugins
 
 __all__ = ["check_ks", "profile"]
+
+_SEARCHES_FOR_ALL = 10  # all the measures compare 8 to 12 times as many pairs as the graph does
+_BYTES_PER_EDGE = 80
 
 
 def profile(
@@ -84,10 +87,10 @@ def profile(
         )
         graph = given if size is None else of_size(given, size)
         settings = graph.index.describe() | {"k": list(sweep) or one_k}
-        outside = None if queries is None else as_cases(queries)
+        outside = None if queries is None else as_cases(queries, like=graph.cases)
         sized = [dataclasses.replace(r, k=r.k or one_k or r.declared.k or max(1, graph.k)) for r in requests]
         _announce(sized, graph)
-        findings = {r.id: _find(r, graph, outside) for r in track(sized, "Measuring", len(sized))}
+        findings = _findings(sized, graph, outside)
         defined = [request for request in sized if findings[request.id].value is not None]
         if baseline and (supervised := [r for r in defined if {"labels", "solutions"} & {*r.declared.needs}]):
             others = track(shuffles(graph_for(supervised[0], graph)), "Shuffling labels", SHUFFLES)
@@ -129,6 +132,15 @@ def _announce(requests: list[Request], graph: CaseGraph) -> None:
     for request in requests:
         with contextlib.suppress(Undefined):
             graph_for(request, graph).with_k(request.k or 1)
+
+
+def _findings(requests: list[Request], graph: CaseGraph, queries: CaseBase | None) -> dict[str, Finding]:
+    k = graph.index.reach(max(request.k or 1 for request in requests))
+    check_memory(_BYTES_PER_EDGE * len(graph) * k, f"A profile of {len(graph):,} cases with k = {k:,}", "Lower k.")
+    swept_in = [r.code for r in requests if isinstance(r.code, Entry) and not r.named]
+    everything = any(entry.location.built_in and entry.declared.chosen_by == "group" for entry in swept_in)
+    with foreseeing("Measuring", _SEARCHES_FOR_ALL) if everything else contextlib.nullcontext():
+        return {r.id: _find(r, graph, queries) for r in track(requests, "Measuring", len(requests), even=False)}
 
 
 def _values(requests: list[Request], graphs: Iterable[CaseGraph], queries: CaseBase | None = None) -> dict[str, Floats]:

@@ -8,6 +8,7 @@ import numpy as np
 from cbrtext.arrays import Floats, ratio, spans
 from cbrtext.errors import SettingError, Undefined
 from cbrtext.graph import Neighbourhoods
+from cbrtext.progress import track
 
 __all__ = ["nearest_neighbour_similarity", "neighbourhood_similarity"]
 
@@ -43,7 +44,8 @@ def _between_neighbours(graph: Neighbourhoods) -> Floats:
         raise SettingError(f"k = {graph.k} makes {pairs:.0e} pairs of neighbours, over the limit of {MOST_PAIRS:.0e}.")
     first, second = np.triu_indices(graph.k, 1)
     means = np.empty(len(graph))
-    for rows in spans(len(graph), max(1, _BLOCK_PAIRS // len(first))):
+    blocks = spans(len(graph), max(1, _BLOCK_PAIRS // len(first)))
+    for rows in track(blocks, "Comparing neighbours", len(blocks)):
         left, right = graph.neighbours[rows][:, first], graph.neighbours[rows][:, second]
         present = right >= 0
         similarities = np.zeros(present.shape)

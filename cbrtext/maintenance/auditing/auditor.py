@@ -12,6 +12,7 @@ from cbrtext.maintenance.auditing.outliers import isolation_of
 from cbrtext.maintenance.auditing.result import Audit
 from cbrtext.maintenance.auditing.suspects import Verdicts, judge_labels
 from cbrtext.parallel import using_threads
+from cbrtext.progress import check_memory
 from cbrtext.registry import Plugins, using_plugins
 
 __all__ = ["audit"]
@@ -19,6 +20,7 @@ __all__ = ["audit"]
 AUDIT_K = 30
 MOST_CELLS = 20_000_000  # cases x classes: about 2 GB while the labels are judged
 _SHOWN_NEIGHBOURS = 10
+_BYTES_PER_EDGE = 160
 
 
 def audit(
@@ -44,6 +46,8 @@ def audit(
     k = AUDIT_K if k is None else k
     with using_threads(jobs), using_plugins(plugins):
         graph = as_graph(cases, **comparing).with_k(k)
+        work = f"An audit of {len(graph):,} cases with k = {graph.k:,}"
+        check_memory(_BYTES_PER_EDGE * len(graph) * graph.k, work, "Lower k, or audit a sample.")
         distinct, rows, problems = distinct_problems(graph)
         if obstacle := _obstacle(graph.cases):
             verdicts = Verdicts(np.full(len(graph), np.nan), graph.codes, np.zeros(len(graph), dtype=np.bool_))
