@@ -13,14 +13,17 @@ __all__ = ["kernel"]
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 
-def kernel(*, allocates: bool = False, reorders: bool = False) -> Callable[[_F], _F]:
+def kernel(*, allocates: bool = False, reorders: bool = False, inline: bool = False) -> Callable[[_F], _F]:
     """Compile a function with numba, cached on disk.
 
     A kernel that never ``allocates`` is spared reference counting, which costs an atomic operation for each array in
     each call. One that ``reorders`` may vectorise its sums; they are still the same in every call on one machine.
+    One that is ``inline`` is copied into its callers, which spares a hot loop the passing of its arguments.
     """
     fastmath = {"contract", "reassoc"} if reorders else {"contract"}
-    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=fastmath, _nrt=allocates)
+    compile_ = numba.njit(
+        cache=True, nogil=True, error_model="numpy", fastmath=fastmath, _nrt=allocates, forceinline=inline
+    )
     return cast("Callable[[_F], _F]", compile_)
 
 

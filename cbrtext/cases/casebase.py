@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from cbrtext.arrays import Array, Ints, Mask, read_only
 from cbrtext.cases.frames import aligned, index_of, is_mapping, row_names
-from cbrtext.cases.identity import Hashes, hash_texts, mix
+from cbrtext.cases.identity import Hashes, mix
 from cbrtext.cases.labels import as_column, as_labels, members_of, number_classes
 from cbrtext.cases.problems import as_problems, hash_problems, problems_of_mapping, take_problems
 from cbrtext.display.escapes import visible
@@ -182,7 +182,8 @@ class CaseBase:
         twins = order[twinned]
         codes = self.codes[twins]
         by_class = mix(keys[twins] ^ np.append(self._numbered[2], np.uint64(0))[codes])
-        by_id = hash_texts(map(str, self.ids[twins].tolist()))
+        ids = self.ids[twins].tolist()
+        by_id = np.array(ids if set(map(type, ids)) == {int} else list(map(str, ids)))
         order[twinned] = twins[np.lexsort((by_id, codes, by_class, keys[twins]))]
         return read_only(order)
 

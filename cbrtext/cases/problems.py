@@ -138,9 +138,10 @@ def _check_magnitude(values: Array, names: Sequence[object]) -> None:
 
 def _as_sparse(data: Sparse) -> Sparse:
     _check_shape(data.shape, data.dtype)
-    matrix = scipy.sparse.csr_array(data, dtype=np.float64, copy=True)
-    if not matrix.has_sorted_indices:
-        matrix = matrix.tocsc().tocsr()  # linear, and quicker than sorting each row
+    matrix = scipy.sparse.csr_array(data)
+    # The detour through columns sorts the rows in linear time, and copies them.
+    matrix = matrix.copy() if matrix.has_sorted_indices else matrix.tocsc().tocsr()
+    matrix.data = matrix.data.astype(np.float64, copy=False)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     if not -_LARGEST < matrix.data.min(initial=0) <= matrix.data.max(initial=0) < _LARGEST:

@@ -84,3 +84,18 @@ def test_near_ties_below_single_precision_are_ranked_exactly():
 def test_padding_is_refused_as_a_position():
     with pytest.raises(IndexError, match="pads"):
         make_space(sparse.eye_array(3)).similarity([0], [-1])
+
+
+@pytest.mark.parametrize("signed", [False, True])
+def test_short_rows_without_common_terms(signed):
+    rng = np.random.default_rng(2)
+    matrix = rng.choice([1.0, 2.0, -1.0 if signed else 1.0], (700, 300)) * (
+        rng.random((700, 300)) < [0.3] + [0.01] * 299
+    )
+    unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(min=1e-9)
+    truth, order = (unit @ unit.T).round(12), shuffled(700)
+    space = make_space(sparse.csr_array(matrix), "cosine", order)
+    expected = [reference.nearest(row, order, 4, lambda c, q=q: c != q) for q, row in enumerate(truth)]
+    assert listed(space.nearest(4)) == listed(space.nearest(4, range(700))) == expected
+    np.fill_diagonal(truth, -2)
+    assert np.allclose(space.nearest(30, dissimilar=True).distances, 1 + np.sort(-truth)[:, :30])

@@ -7,11 +7,12 @@ import numpy as np
 from cbrtext.arrays import Array, Floats, Ints
 from cbrtext.compiling import kernel
 from cbrtext.graph.kernels.panels import PANEL_ROWS, PANEL_WIDTH, multiply_panel
-from cbrtext.graph.kernels.shortlists import Search, collect
+from cbrtext.graph.kernels.shortlists import Search, collect, consider
 
-__all__ = ["BATCH", "Rows", "Tile", "fill_tile", "inverse_norms", "score_pairs", "score_tile"]
+__all__ = ["BATCH", "Rows", "Tile", "fill_tile", "inverse_norms", "score_pairs", "score_tile", "search_thin_tile"]
 
 BATCH = 2 * PANEL_ROWS  # queries that share one pass over a tile's panels
+_SCAN_GAIN = 6  # cases that a scan passes in the time that one posting is walked
 
 
 class Rows(NamedTuple):
@@ -81,12 +82,14 @@ def _set_common(rows: Rows, first: int, stop: int, tile: Tile, width: int, commo
 
 
 @kernel()
-def _add_postings(rows: Rows, row: int, tile: Tile, ends: Array, growing: bool, scores: Floats) -> None:
+def _add_postings(rows: Rows, row: int, tile: Tile, ends: Array, growing: bool, scores: Floats) -> np.uint64:
     # Unsigned indices spare the test for negative ones, and four loads ahead of their stores keep the pipeline full.
     cases, weights, one = tile.cases, tile.weights, np.uint64(1)
+    added = np.uint64(0)
     for entry in range(rows.starts[row], rows.starts[row + 1]):
         term, weight = rows.terms[entry], rows.values[entry] * rows.scales[row]
         at, end = np.uint64(tile.starts[term]), np.uint64(ends[term])
+        added += end - at
         while at + np.uint64(4) <= end:
             i, j, k, m = at, at + one, at + np.uint64(2), at + np.uint64(3)
             a, b, c, d = cases[i], cases[j], cases[k], cases[m]
@@ -101,6 +104,7 @@ def _add_postings(rows: Rows, row: int, tile: Tile, ends: Array, growing: bool, 
             scores[cases[rest]] += weight * weights[rest]
         if growing and rows.slots[term] < 0:
             ends[term] += 1
+    return added
 
 
 @kernel()
@@ -127,6 +131,35 @@ def score_tile(
             _add_postings(rows, row, tile, ends, itself, scores[row - batch])
             if search is not None:
                 collect(search, row, tile.first, tile.stop, scores[row - batch], None)
+
+
+@kernel()
+def search_thin_tile(
+    rows: Rows, first: int, stop: int, tile: Tile, ends: Array, itself: bool, scores: Floats, search: Search
+) -> None:
+    """Search as `score_tile` does, where there are no common terms. ``scores`` is 0 before and after each query.
+
+    A short query touches so few cases that walking its postings again is quicker than scanning the tile.
+    """
+    floors = search.cases.floors[tile.first :]
+    for row in range(first, stop):
+        width = (row if itself else tile.stop) - tile.first
+        if (
+            _add_postings(rows, row, tile, ends, itself, scores) > width // _SCAN_GAIN
+            or search.queries.floors[row] <= 0
+        ):
+            collect(search, row, tile.first, tile.stop, scores, None)
+            for case in range(np.uint64(width)):
+                scores[case] = 0.0
+            continue
+        floor = search.queries.floors[row]
+        for term in rows.terms[rows.starts[row] : rows.starts[row + 1]]:
+            for at in range(np.uint64(tile.starts[term]), np.uint64(ends[term])):
+                touched = tile.cases[at]
+                score, scores[touched] = scores[touched], 0.0
+                if score >= min(floor, floors[touched]):
+                    consider(search, row, tile.first + touched, score)
+                    floor = search.queries.floors[row]
 
 
 @kernel(reorders=True)

@@ -12,7 +12,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from cbrtext.arrays import Array, Floats, Ints
 from cbrtext.compiling import kernel
 
-__all__ = ["DECIMALS", "LANES", "Search", "Shortlists", "collect", "collect_block", "dot"]
+__all__ = ["DECIMALS", "LANES", "Search", "Shortlists", "collect", "collect_block", "consider", "dot"]
 
 DECIMALS = 12  # scores that agree this far are tied: what differs beyond is the order of the arithmetic
 LANES = 64  # scores tested at once; a row of scores needs this much room past its end
@@ -51,6 +51,17 @@ def _offer(lists: Shortlists, row: int | np.int64, score: float, rank: int) -> N
     lists.floors[row] = max(lists.floors[row], scores[last] - 1 / _GRID)
 
 
+@kernel(inline=True)
+def consider(search: Search, query: int, case: int | np.int64, score: float) -> None:
+    """Offer one pair to the shortlists of both its ends."""
+    queries, cases = search.queries, search.cases
+    if queries.groups[query] != cases.groups[case]:
+        if score >= queries.floors[query]:
+            _offer(queries, query, score, cases.ranks[case])
+        if score >= cases.floors[case]:
+            _offer(cases, case, score, queries.ranks[query])
+
+
 @kernel(reorders=True)
 def dot(left: Floats, right: Floats) -> float:
     """Return the dot product, summed in an order that BLAS's threads and block sizes have no part in."""
@@ -82,13 +93,9 @@ def collect(
         while hits:
             column = start + np.int64(trailing_zeros(hits))
             hits &= hits - np.uint64(1)
-            case = first + column
-            if column < count and queries.groups[query] != cases.groups[case]:
-                score = scores[column] if exact is None else dot(exact[0][query], exact[1][case])
-                if score >= queries.floors[query]:
-                    _offer(queries, query, score, cases.ranks[case])
-                if score >= floors[column]:
-                    _offer(cases, case, score, queries.ranks[query])
+            if column < count:
+                score = scores[column] if exact is None else dot(exact[0][query], exact[1][first + column])
+                consider(search, query, first + column, score)
 
 
 @kernel()

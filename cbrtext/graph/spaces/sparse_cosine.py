@@ -10,7 +10,16 @@ from scipy import sparse
 from cbrtext.arrays import Array, Floats, Ints, Sparse
 from cbrtext.errors import DataError
 from cbrtext.graph.kernels.panels import PANEL_WIDTH
-from cbrtext.graph.kernels.postings import BATCH, Rows, Tile, fill_tile, inverse_norms, score_pairs, score_tile
+from cbrtext.graph.kernels.postings import (
+    BATCH,
+    Rows,
+    Tile,
+    fill_tile,
+    inverse_norms,
+    score_pairs,
+    score_tile,
+    search_thin_tile,
+)
 from cbrtext.graph.kernels.shortlists import LANES, Search
 from cbrtext.graph.spaces.base import Space, Work
 from cbrtext.parallel import in_threads
@@ -19,6 +28,7 @@ __all__ = ["SparseCosine"]
 
 # A term in more than this share of the cases is cheaper as a dense column; narrower vectors need a higher share.
 _COMMON_SHARE = 0.2 if PANEL_WIDTH == 32 else 0.3
+_THIN = 0.3  # multiply-adds for each pair, below which no dense column pays for itself
 
 
 class SparseCosine(Space):
@@ -72,8 +82,12 @@ class SparseCosine(Space):
         out = _aligned((-(-height // BATCH) * BATCH, -(-(tile.stop - tile.first) // LANES) * LANES + 8))
         itself = search is not None and search.mutual and rows.start == tile.first
         ends = tile.starts.copy() if itself else tile.starts[1:]
-        common = np.empty((BATCH, self._n_common))
-        score_tile(queries._rows, rows.start, rows.stop, tile, ends, itself, common, out, search)
+        if search is None or self._n_common:
+            common = np.empty((BATCH, self._n_common))
+            score_tile(queries._rows, rows.start, rows.stop, tile, ends, itself, common, out, search)
+        else:
+            out[0] = 0
+            search_thin_tile(queries._rows, rows.start, rows.stop, tile, ends, itself, out[0], search)
         return out[:height, : tile.stop - tile.first]
 
     def _searcher(self, queries: Self, search: Search) -> Work:
@@ -102,7 +116,8 @@ class SparseCosine(Space):
 def _slots_of_common_terms(matrix: Sparse) -> Array:
     frequencies = np.zeros(matrix.shape[1], dtype=np.int64)
     np.add.at(frequencies, matrix.indices, 1)
-    common = frequencies > _COMMON_SHARE * matrix.shape[0]
+    shares = frequencies / max(1, matrix.shape[0])
+    common = (shares > _COMMON_SHARE) & (np.square(shares).sum() > _THIN)
     return np.where(common, np.cumsum(common) - 1, -1).astype(np.int32)
 
 
