@@ -3,9 +3,20 @@
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-__all__ = ["Array", "Floats", "Ints", "Mask", "Sparse", "ratio", "read_only", "spans"]
+__all__ = [
+    "Array",
+    "Floats",
+    "Ints",
+    "Mask",
+    "Sparse",
+    "membership",
+    "positions_by_group",
+    "ratio",
+    "read_only",
+    "spans",
+]
 
 Array: TypeAlias = NDArray[Any]
 Floats: TypeAlias = NDArray[np.float64]
@@ -32,3 +43,19 @@ def read_only(array: _ArrayT) -> _ArrayT:
 def spans(length: int, size: int, first: int = 0) -> list[slice]:
     """Cut ``range(first, length)`` into consecutive slices of at most ``size``."""
     return [slice(start, min(start + size, length)) for start in range(first, length, size)]
+
+
+def positions_by_group(groups: Ints) -> list[Ints]:
+    """List, for each group from 0, the rising positions of its members.
+
+    >>> [positions.tolist() for positions in positions_by_group(np.array([1, 0, 1]))]
+    [[1], [0, 2]]
+    """
+    return np.split(np.argsort(groups, kind="stable"), np.cumsum(np.bincount(groups))[:-1])
+
+
+def membership(groups: Ints, dtype: DTypeLike = np.float64) -> Sparse:
+    """Return the matrix of groups by positions whose product with some rows adds them up by group."""
+    from scipy import sparse
+
+    return sparse.csr_array((np.ones(len(groups), dtype=dtype), (groups, np.arange(len(groups)))))

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 import msgspec
 import numpy as np
 
-from cbrtext.arrays import Ints
+from cbrtext.arrays import Ints, positions_by_group
 from cbrtext.cases.casebase import CaseBase
 from cbrtext.cases.identity import hash_texts, mix
 from cbrtext.errors import DataError, SettingError, did_you_mean, listing
@@ -200,7 +200,7 @@ def _sampled(cases: CaseBase, sample: Sample, notes: list[str]) -> CaseBase:
         if size > len(cases):
             notes.append(f"The sample asks for {size:,} cases, which is more than there are.")
         quotas = _in_proportion(min(size, len(cases)), sizes, sample.seed)
-    members = np.split(order[np.argsort(strata, kind="stable")], np.cumsum(sizes)[:-1])
+    members = [order[places] for places in positions_by_group(strata)]
     drawn = cases.subset(np.sort(np.concatenate([rows[:quota] for rows, quota in zip(members, quotas, strict=True)])))
     notes.append(f"A sample of {len(drawn):,} of {len(cases):,} cases was drawn with seed {sample.seed}.")
     if lost := [name for name in cases.classes if name not in drawn.classes]:

@@ -1,9 +1,8 @@
 """Leave-one-out multinomial naive Bayes, by taking a case's own counts from those of all."""
 
 import numpy as np
-from scipy import sparse
 
-from cbrtext.arrays import Floats, Ints, Sparse
+from cbrtext.arrays import Floats, Ints, Sparse, membership
 from cbrtext.classification.linear import inverse
 from cbrtext.parallel import in_threads
 
@@ -32,7 +31,7 @@ def left_out_bayes(vectors: Sparse, codes: Ints, units: Ints, *, alpha: float, l
         touched = np.flatnonzero(np.isin(units, present))
         rows, at = asked[touched], np.searchsorted(present, units[touched])
         if rows.nnz:
-            by_unit = (_indicator(places, len(present)) @ own).sorted_indices()
+            by_unit = (membership(places) @ own).sorted_indices()
             rest = counts[rows.indices] - by_unit[np.repeat(at, np.diff(rows.indptr)), rows.indices]
             rows.data *= np.log(rest.clip(min=0) + alpha)
             scores[touched] = rows.sum(axis=1)
@@ -53,10 +52,6 @@ def has_unit_rows(vectors: Sparse) -> bool:
     """Tell whether every row that is not empty has a length of 1."""
     squares = vectors.power(2).sum(axis=1)
     return bool(np.allclose(squares[squares > 0], 1, atol=1e-3))
-
-
-def _indicator(numbers: Ints, size: int) -> Sparse:
-    return sparse.csr_array((np.ones(len(numbers)), (numbers, np.arange(len(numbers)))), shape=(size, len(numbers)))
 
 
 def _known_terms(vectors: Sparse, units: Ints) -> tuple[Sparse, Ints]:

@@ -2,9 +2,8 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
 
-from cbrtext.arrays import Floats, Ints, Mask, spans
+from cbrtext.arrays import Floats, Ints, Mask, membership, spans
 from cbrtext.classification.voting import largest_class
 from cbrtext.errors import Undefined
 from cbrtext.graph import CaseGraph
@@ -120,8 +119,7 @@ def _distances_to_centres(space: Space, codes: Ints) -> Floats:
     except Undefined:
         vectors = None
     if vectors is not None:
-        totals = sparse.csr_array((np.ones(len(codes)), (codes, everyone))) @ vectors
-        means = totals / np.bincount(codes)[:, None]
+        means = membership(codes) @ vectors / np.bincount(codes)[:, None]
         return space.distance(codes, everyone, space.place(means))
 
     def mean(rows: slice, block: Floats) -> Floats:

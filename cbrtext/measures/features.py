@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from cbrtext.arrays import Ints
+from cbrtext.arrays import Ints, positions_by_group
 from cbrtext.errors import SettingError, Undefined
 from cbrtext.graph import CaseGraph
 from cbrtext.representation.svd import leading_directions
@@ -46,7 +46,7 @@ class FeatureView:
     @cached_property
     def members(self) -> list[Ints]:
         """The rows of each class."""
-        return np.split(np.argsort(self.codes, kind="stable"), np.cumsum(np.bincount(self.codes))[:-1])
+        return positions_by_group(self.codes)
 
     @cached_property
     def pairs(self) -> list[tuple[int, int]]:

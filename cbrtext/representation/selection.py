@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Meta
 from scipy import sparse
 
-from cbrtext.arrays import Array, Floats, Ints, Sparse, ratio
+from cbrtext.arrays import Array, Floats, Ints, Sparse, membership, ratio
 from cbrtext.errors import DataError
 from cbrtext.representation.transformer import Transformer
 
@@ -76,13 +76,9 @@ class ChiSquared(Transformer):
 
 def _chi_squared(matrix: Sparse, codes: Ints) -> Floats:
     n = len(codes)
-    present = _members(codes) @ (matrix > 0).astype(np.int64)
+    present = membership(codes, np.int64) @ (matrix > 0).astype(np.int64)
     # Classes of one size are summed as whole numbers, so that no rounding depends on the classes' names.
     sizes, size_of = np.unique(np.bincount(codes), return_inverse=True)
-    squares = (_members(size_of) @ present.power(2)).T @ (1 / sizes)
+    squares = (membership(size_of, np.int64) @ present.power(2)).T @ (1 / sizes)
     frequencies = present.sum(axis=0).astype(np.float64)
     return np.nan_to_num(ratio(n * (n * squares - frequencies**2), frequencies * (n - frequencies)))
-
-
-def _members(groups: Ints) -> Sparse:
-    return sparse.csr_array((np.ones(len(groups), dtype=np.int64), (groups, np.arange(len(groups)))))

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cbrtext import CaseGraph, competence_model
-from cbrtext.arrays import Floats, Ints
+from cbrtext.arrays import Floats, Ints, positions_by_group
 
 _MOST_BY_PAIRS = 64
 
@@ -16,7 +16,7 @@ def competence(graph: CaseGraph) -> float:
     A group's density is the mean similarity of its pairs, and 1 if it is a single case.
     """
     groups = competence_model(graph, max(1, graph.k)).groups
-    members = np.split(graph.order[np.argsort(groups[graph.order], kind="stable")], np.cumsum(np.bincount(groups))[:-1])
+    members = [graph.order[places] for places in positions_by_group(groups[graph.order])]
     sizes = np.array([len(rows) for rows in members])
     spread = [len(rows) * (1 - _density(graph, rows)) for rows in members if len(rows) > _MOST_BY_PAIRS]
     for size in np.unique(sizes[(sizes > 1) & (sizes <= _MOST_BY_PAIRS)]):

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-
 from cbrtext import CaseGraph
+from cbrtext.arrays import positions_by_group
 
 from .edges import require_edges, undirected_edges
 
@@ -21,7 +20,7 @@ def modularity(graph: CaseGraph) -> float:
     import networkx as nx
 
     require_edges(graph)
-    members = np.split(np.argsort(graph.codes), np.bincount(graph.codes).cumsum()[:-1])
+    members = positions_by_group(graph.codes)
     return float(nx.community.modularity(graph.cached(_network), [rows.tolist() for rows in members], weight=None))
 
 

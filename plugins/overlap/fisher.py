@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from cbrtext import CaseGraph, Form, Measurement, feature_view
-from cbrtext.arrays import Floats
+from cbrtext.arrays import Floats, membership
 
 
 def f1(graph: CaseGraph, *, form: Form = "raw") -> Measurement:
@@ -18,7 +18,7 @@ def f1(graph: CaseGraph, *, form: Form = "raw") -> Measurement:
     # Shifting a dense column changes no ratio, and spares its squares the loss of digits.
     vectors = view.vectors if sparse.issparse(view.vectors) else sparse.csr_array(view.vectors - view.vectors[0])
     sizes = np.bincount(view.codes)
-    sums = sparse.csr_array((np.ones(len(graph)), (view.codes, np.arange(len(graph))))) @ vectors
+    sums = membership(view.codes) @ vectors
     squares = (vectors**2).sum(axis=0)
     within = squares - (sums**2).T @ (1 / sizes)
     total = squares - sums.sum(axis=0) ** 2 / len(graph)
