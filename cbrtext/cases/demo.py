@@ -5,7 +5,6 @@ import gzip
 import importlib
 import inspect
 import re
-import tempfile
 import warnings
 from pathlib import Path
 
@@ -17,7 +16,8 @@ from cbrtext.cases.cache import cache_folder
 from cbrtext.cases.files.content import load
 from cbrtext.cases.files.formats import read_records
 from cbrtext.cases.files.records import Options, Records
-from cbrtext.errors import DataError
+from cbrtext.errors import DataError, SettingError
+from cbrtext.output import replacing
 
 __all__ = ["demo_records"]
 
@@ -44,7 +44,7 @@ def demo_records() -> Records:
         frame = read_records(load(path), Options({}, "utf-8")).frame  # gzip's checksum shows any damage
     except (OSError, DataError):
         frame = pl.DataFrame([document for package in _PACKAGES for document in _documents(package)])
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError, SettingError):
             _store(frame, path)
     return Records("demo", frame)
 
@@ -62,7 +62,5 @@ def _documents(package: str) -> list[dict[str, str]]:
 
 def _store(frame: pl.DataFrame, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-        draft = Path(scratch, path.name)
+    with replacing(path) as draft:
         draft.write_bytes(gzip.compress(msgspec.json.Encoder().encode_lines(frame.to_dicts()), compresslevel=1))
-        draft.replace(path)

@@ -63,11 +63,6 @@ class ChiSquared(Transformer):
             raise DataError(f"chi2 was fitted on {len(self.scores_):,} terms, not {matrix.shape[1]:,}.")
         return matrix[:, self.columns_]
 
-    def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """Return the names of the chosen columns, or else their numbers."""
-        self.check_fitted()
-        return self.columns_.astype(str) if input_features is None else np.asarray(input_features)[self.columns_]
-
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = True
