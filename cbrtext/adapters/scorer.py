@@ -10,8 +10,8 @@ from cbrtext.classification.neighbours import metric_for
 from cbrtext.errors import SettingError, Undefined
 from cbrtext.measures import profile
 from cbrtext.measures.measuring import aggregate
-from cbrtext.measures.requests import resolve_measures
-from cbrtext.registry import Plugins, current_registry, using_plugins
+from cbrtext.measures.requests import resolve_measure
+from cbrtext.registry import Plugins, using_plugins
 
 __all__ = ["MeasureScorer", "measure_scorer"]
 
@@ -55,12 +55,10 @@ def measure_scorer(name: str, *, metric: Any = None, plugins: Plugins = None) ->
         The default is the cosine for vectors of texts and for wide or sparse ones, and otherwise Gower's.
     """
     with using_plugins(plugins):
-        requests = resolve_measures(name, current_registry())
-    if len(requests) != 1:
-        raise SettingError(f"{name!r} stands for {len(requests)} measures; name one.")
-    if (direction := requests[0].declared.higher_is) == "neither":
-        raise SettingError(f"{requests[0].id} has no direction: neither end of it is easier, so it cannot be a score.")
-    return MeasureScorer(requests[0].id, 1 if direction == "easier" else -1, metric, plugins)
+        request = resolve_measure(name)
+    if (direction := request.declared.higher_is) == "neither":
+        raise SettingError(f"{request.id} has no direction: neither end of it is easier, so it cannot be a score.")
+    return MeasureScorer(request.id, 1 if direction == "easier" else -1, metric, plugins)
 
 
 def _transformed(estimator: Any, data: Any) -> Any:

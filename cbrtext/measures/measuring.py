@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from cbrtext.arrays import Floats, read_only
-from cbrtext.errors import CbrtextError, PluginError, SettingError, Undefined
+from cbrtext.errors import CbrtextError, PluginError, Undefined
 from cbrtext.graph import CaseGraph, Neighbourhoods, QueryGraph
-from cbrtext.measures.requests import Request, resolve_measures
+from cbrtext.measures.requests import Request, resolve_measure
 from cbrtext.parallel import single_threaded_blas
-from cbrtext.registry import Entry, current_registry
+from cbrtext.registry import Entry
 
 __all__ = ["Measurement", "aggregate", "call_measure", "completed", "graph_for", "measure", "run_measure"]
 
@@ -43,11 +43,9 @@ def measure(graph: CaseGraph, name: str) -> Measurement:
     Undefined
         If the measure is, so that the caller is too unless it catches this.
     """
-    requests = resolve_measures(name, current_registry())
-    if len(requests) != 1:
-        raise SettingError(f"{name!r} stands for {len(requests)} measures; name one.")
-    k = requests[0].k or requests[0].declared.k or max(1, graph.k)
-    return run_measure(requests[0], graph_for(requests[0], graph).with_k(k))
+    request = resolve_measure(name)
+    k = request.k or request.declared.k or max(1, graph.k)
+    return run_measure(request, graph_for(request, graph).with_k(k))
 
 
 def graph_for(request: Request, graph: CaseGraph) -> CaseGraph:

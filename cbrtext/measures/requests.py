@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 
 from cbrtext.errors import SettingError
 from cbrtext.graph.neighbourhoods import check_k
-from cbrtext.registry import Entry, MeasureDeclaration, Registry, parse_call, split_outside_brackets
+from cbrtext.registry import Entry, MeasureDeclaration, Registry, current_registry, parse_call, split_outside_brackets
 
-__all__ = ["Measures", "Request", "resolve_measures"]
+__all__ = ["Measures", "Request", "resolve_measure", "resolve_measures"]
 
 Measures: TypeAlias = str | Callable[..., Any] | Iterable[str | Callable[..., Any]] | None
 
@@ -44,6 +44,14 @@ def resolve_measures(measures: Measures, registry: Registry) -> list[Request]:
     if not requests:
         raise SettingError("No measure was asked for. Name one, or leave measures out for the default.")
     return list(requests.values())
+
+
+def resolve_measure(name: str) -> Request:
+    """Find the measure that ``name`` stands for among those in force, and refuse a name of several."""
+    requests = resolve_measures(name, current_registry())
+    if len(requests) != 1:
+        raise SettingError(f"{name!r} stands for {len(requests)} measures; name one.")
+    return requests[0]
 
 
 def _expand(text: str, registry: Registry) -> list[Request]:

@@ -5,8 +5,7 @@ from typing import Any
 from cbrtext.errors import SettingError
 from cbrtext.graph import CaseGraph, build_graph
 from cbrtext.measures.measuring import graph_for, run_measure
-from cbrtext.measures.requests import resolve_measures
-from cbrtext.registry import current_registry
+from cbrtext.measures.requests import resolve_measure
 
 __all__ = ["ALIGNMENT", "COMPLEXITY", "check_most", "graph_measured_by"]
 
@@ -16,7 +15,7 @@ COMPLEXITY = "textual.error"  # for single labels
 
 def graph_measured_by(name: str, cases: Any, k: int | None, comparing: dict[str, Any]) -> CaseGraph:
     """Return the graph on which `profile` computes a measure, or raise `Undefined` where it would give no value."""
-    (request,) = resolve_measures(name, current_registry())
+    request = resolve_measure(name)
     k = request.declared.k or 1 if k is None else k
     graph = graph_for(request, build_graph(cases, k, **comparing)).with_k(k)
     run_measure(request, graph)
