@@ -3,7 +3,6 @@
 import os
 from dataclasses import dataclass
 from functools import cache
-from importlib import resources
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -11,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from cbrtext.cases.files.content import Content
+from cbrtext.cases.shipped import shipped_path
 from cbrtext.errors import DataError
 from cbrtext.output import replacing
 
@@ -94,7 +94,7 @@ class MetaCaseBase:
     @cache
     def shipped(cls, kind: Kind) -> "MetaCaseBase":
         """Return the meta case base that comes with cbrtext."""
-        return cls.load(Path(str(resources.files("cbrtext.casebases")), "meta", f"{kind}.jsonl"))
+        return cls.load(shipped_path("meta", f"{kind}.jsonl"))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a file whole."""

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Collection
 from dataclasses import replace
-from importlib import resources
 from pathlib import Path
 
 from msgspec import structs
@@ -16,6 +15,7 @@ from cbrtext.cases.files.records import Options, Records, fold
 from cbrtext.cases.files.roles import build_cases
 from cbrtext.cases.publishers import DOWNLOADS, FETCHERS
 from cbrtext.cases.recipes import Reading, Recipe, apply_recipe, load_recipe
+from cbrtext.cases.shipped import shipped_path
 from cbrtext.errors import DataError, did_you_mean, listing
 
 __all__ = ["read_name", "read_recipe", "read_source", "shipped_recipes"]
@@ -26,8 +26,7 @@ _Chain = tuple[Path, ...]  # the recipe files that are being read, outermost fir
 
 def shipped_recipes() -> dict[str, Path]:
     """Return the file of each recipe that comes with cbrtext."""
-    folder = Path(str(resources.files("cbrtext.casebases")))
-    return {path.stem: path.resolve() for path in sorted(folder.glob("*.yaml"))}
+    return {path.stem: path.resolve() for path in sorted(shipped_path().glob("*.yaml"))}
 
 
 def read_recipe(path: Path, given: Reading, chain: _Chain = ()) -> CaseBase:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from functools import cache
-from importlib import resources
 from pathlib import Path
 from typing import Literal
 
@@ -12,6 +11,7 @@ import numpy as np
 from msgspec import Struct
 from scipy import sparse
 
+from cbrtext.cases.shipped import shipped_path
 from cbrtext.errors import Undefined
 from cbrtext.evaluation.bayes import has_unit_rows
 from cbrtext.evaluation.estimating.angles import as_accuracy, as_angle
@@ -60,7 +60,7 @@ def scaled(name: str, value: float) -> float:
 
 def calibration_folder() -> Path:
     """Return the folder of the calibration that comes with cbrtext."""
-    return Path(str(resources.files("cbrtext.casebases")), "calibration")
+    return shipped_path("calibration")
 
 
 @cache

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from importlib import resources
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias
 
@@ -10,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from cbrtext.cases.recipes import Recipe
+from cbrtext.cases.shipped import shipped_path
 from cbrtext.errors import SettingError
 from cbrtext.registry import load_document
 
@@ -100,9 +100,7 @@ def load_spec(spec: "str | os.PathLike[str] | Mapping[str, Any] | Spec | tuple[S
         except msgspec.ValidationError as cause:
             raise SettingError(f"The experiment's spec is not valid: {cause}.") from None
     path = Path(spec)
-    shipped = {
-        file.stem: file for file in Path(str(resources.files("cbrtext.casebases")), "experiments").glob("*.yaml")
-    }
+    shipped = {file.stem: file for file in shipped_path("experiments").glob("*.yaml")}
     if not path.is_file() and str(spec) not in shipped:
         raise SettingError(f"There is no spec {spec}. Those that come with cbrtext are: {', '.join(sorted(shipped))}.")
     path = path if path.is_file() else shipped[str(spec)]
