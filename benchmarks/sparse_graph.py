@@ -9,6 +9,7 @@ from sparse_dot_topn import sp_matmul_topn
 
 import cbrtext
 from benchmarks.corpora import corpus
+from benchmarks.plain_loops import rate
 from benchmarks.timing import race, show
 from cbrtext.parallel import thread_count
 
@@ -39,16 +40,26 @@ def best_similarities(answer):
 
 
 def run():
-    rows = []
+    rows, per_second = [], rate(scattered=True)
+    print(f"A plain loop scatters {per_second:.2g} multiply-adds a second.\n")
     for name in CORPORA:
         vectoriser = TfidfVectorizer(stop_words="english", min_df=2, sublinear_tf=True, dtype=np.float32)
         vectors = vectoriser.fit_transform(corpus(name).data)
         cbrtext.build_graph(vectors[:10])  # load the kernels, as the peers' have been
-        times, answers = race(contenders(vectors), rounds=3 if vectors.nnz > 3e6 else 7)
+        times, answers = race(contenders(vectors), rounds=2 if vectors.nnz > 3e6 else 7)
         difference = max(np.abs(best_similarities(answer) - answers["cbrtext"]).max() for answer in answers.values())
         assert difference < 1e-5, f"{name}: the answers differ by {difference}"  # the peers use single precision
         ratio = min(time for peer, time in times.items() if peer != "cbrtext") / times["cbrtext"]
+        frequencies = np.bincount(vectors.indices).astype(float)
+        plain = (frequencies * (frequencies - 1) / 2).sum() / per_second
         rows.append(
-            {"corpus": name, "cases": vectors.shape[0], **times, "ratio": f"{ratio:.1f}x", "difference": difference}
+            {
+                "corpus": name,
+                "cases": vectors.shape[0],
+                **times,
+                "ratio": f"{ratio:.1f}x",
+                "plain loop": plain,
+                "difference": difference,
+            }
         )
     show(rows)

@@ -6,6 +6,7 @@ from sklearn.neighbors import NearestNeighbors
 
 import cbrtext
 from benchmarks.corpora import data_folder
+from benchmarks.plain_loops import rate
 from benchmarks.timing import race, show
 
 K = 10
@@ -16,7 +17,7 @@ def generated(n, dimensions):
     return make_classification(n, dimensions, n_informative=informative, n_redundant=0, random_state=0)[0]
 
 
-def compared(name, points, metric):
+def compared(name, points, metric, per_second):
     # Gower's distance is the Manhattan distance of the columns scaled to their ranges, over their number.
     theirs = points / np.ptp(points, axis=0) / points.shape[1] if metric == "gower" else points
 
@@ -39,6 +40,7 @@ def compared(name, points, metric):
         "scikit-learn": times[best],
         "by": best,
         "ratio": ratio,
+        "plain loop": len(points) ** 2 / 2 * points.shape[1] / per_second,
     }
 
 
@@ -48,4 +50,12 @@ def run():
         for n, d in [(200_000, 2), (200_000, 4), (50_000, 8), (20_000, 50), (10_000, 200)]
     }
     tables["letter"] = cbrtext.read(data_folder() / "tabular/letter.arff").data.values
-    show([compared(name, points, metric) for name, points in tables.items() for metric in ("euclidean", "gower")])
+    per_second = rate(scattered=False)
+    print(f"A plain loop does {per_second:.2g} multiply-adds a second.\n")
+    show(
+        [
+            compared(name, points, metric, per_second)
+            for name, points in tables.items()
+            for metric in ("euclidean", "gower")
+        ]
+    )
