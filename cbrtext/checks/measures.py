@@ -103,7 +103,7 @@ def check_degenerate_input(trial: Trial) -> Iterator[str]:
 def check_needs(trial: Trial) -> Iterator[str]:
     """Check that it does without what it does not declare."""
     yield from _errors(trial, INCOMPLETE)
-    if not {"labels", "solutions"} & set(trial.declared.needs):
+    if not trial.declared.supervised:
         for _, evidence in _moves(trial, _SHUFFLES):
             yield f"its needs leave out labels, but {evidence}"
 

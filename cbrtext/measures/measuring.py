@@ -50,7 +50,7 @@ def measure(graph: CaseGraph, name: str) -> Measurement:
 
 def graph_for(request: Request, graph: CaseGraph) -> CaseGraph:
     """Return the graph that a measure works on, which for a supervised one is that of the labelled cases."""
-    if not {"labels", "solutions"} & set(request.declared.needs):
+    if not request.declared.supervised:
         return graph
     if graph.labels is None:
         raise Undefined("the cases have no labels")

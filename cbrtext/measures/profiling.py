@@ -89,7 +89,7 @@ def profile(
         _announce(sized, graph)
         findings = _findings(sized, graph, outside)
         defined = [request for request in sized if findings[request.id].value is not None]
-        if baseline and (supervised := [r for r in defined if {"labels", "solutions"} & {*r.declared.needs}]):
+        if baseline and (supervised := [r for r in defined if r.declared.supervised]):
             others = track(shuffles(graph_for(supervised[0], graph)), "Shuffling labels", SHUFFLES)
             for name, values in _values(supervised, others, outside).items():
                 findings[name] = with_baseline(findings[name], values)

@@ -52,6 +52,11 @@ class MeasureDeclaration(Declaration, frozen=True, kw_only=True):
             raise ValueError("range must run from a lower value to a higher one")
 
     @property
+    def supervised(self) -> bool:
+        """Whether it reads the cases' labels or solutions."""
+        return "labels" in self.needs or "solutions" in self.needs
+
+    @property
     def bounds(self) -> tuple[float, float]:
         """The range, with infinity where it is open."""
         low, high = self.range
