@@ -21,7 +21,10 @@ from cbrtext.graph import as_graph
 from cbrtext.measures.requests import resolve_measures
 from cbrtext.registry import Plugins, current_registry, using_plugins
 
-__all__ = ["build_meta", "learned", "meta_cases"]
+__all__ = [
+    "build_meta",
+    "learned",
+]
 
 REFERENCE_EVERY = 10  # auto costs several times as much as all the editors together
 

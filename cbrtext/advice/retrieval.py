@@ -10,7 +10,7 @@ from cbrtext.arrays import Floats, Ints
 from cbrtext.cases import FeatureTable
 from cbrtext.graph import make_space
 
-__all__ = ["NEIGHBOURS", "Retrieved", "Retriever"]
+__all__ = ["Retrieved", "Retriever"]
 
 NEIGHBOURS = 30
 

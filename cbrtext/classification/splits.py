@@ -11,7 +11,7 @@ from cbrtext.cases.folds import assign_folds, units_of
 from cbrtext.errors import DataError, SettingError, listing
 from cbrtext.graph import CaseGraph
 
-__all__ = ["Split", "check_classes", "given_test_cases", "split_notes", "splits_of"]
+__all__ = ["FOLDS", "Split", "check_classes", "given_test_cases", "split_notes", "splits_of"]
 
 FOLDS = 5
 _TRAINING = {"train", "training"}

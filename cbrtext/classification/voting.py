@@ -6,7 +6,7 @@ from cbrtext.arrays import Floats, Ints
 from cbrtext.compiling import kernel
 from cbrtext.graph import Neighbourhoods
 
-__all__ = ["count_votes", "largest_class", "vote", "winner"]
+__all__ = ["VOTE_K", "count_votes", "largest_class", "vote", "winner"]
 
 VOTE_K = 3
 

@@ -19,7 +19,7 @@ from cbrtext.parallel import using_threads
 from cbrtext.progress import track
 from cbrtext.registry import Plugins, split_outside_brackets, using_plugins
 
-__all__ = ["compare"]
+__all__ = ["MOST_TESTED", "compare"]
 
 USUAL_KS = (1, 3, 10, 30)
 MOST_TESTED = 5000

@@ -9,7 +9,7 @@ import yaml
 
 from cbrtext.errors import CbrtextError, did_you_mean
 
-__all__ = ["MOST_BYTES", "MOST_DEPTH", "MOST_VALUES", "load_document"]
+__all__ = ["load_document"]
 
 MOST_BYTES = 2**20
 MOST_DEPTH = 32

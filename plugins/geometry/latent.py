@@ -6,6 +6,8 @@ whatever the labels. Even fifty are too many.
 
 from cbrtext import CaseBase, CaseGraph, FeatureView, build_graph
 
+__all__ = ["RANK", "latent_graph", "latent_note"]
+
 RANK = 10
 
 

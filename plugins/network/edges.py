@@ -5,6 +5,8 @@ import numpy as np
 from cbrtext import CaseGraph, Undefined
 from cbrtext.arrays import Ints
 
+__all__ = ["directed_edges", "require_edges", "undirected_edges"]
+
 
 def require_edges(graph: CaseGraph) -> None:
     """Raise `Undefined` unless the graph has an edge."""

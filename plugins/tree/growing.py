@@ -9,6 +9,8 @@ from scipy import sparse
 from cbrtext import CaseGraph, Undefined
 from cbrtext.arrays import Array, Ints, Sparse
 
+__all__ = ["Shape", "grow"]
+
 MOST_CASES = 5_000
 MOST_TERMS = 2_000
 MOST_DENSE_VALUES = 500_000

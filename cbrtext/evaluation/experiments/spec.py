@@ -13,7 +13,7 @@ from cbrtext.cases.shipped import shipped_path
 from cbrtext.errors import SettingError
 from cbrtext.registry import load_document
 
-__all__ = ["Folds", "Published", "Shares", "Spec", "Tasks", "load_spec"]
+__all__ = ["Folds", "Published", "Shares", "Source", "Spec", "Tasks", "load_spec"]
 
 Count: TypeAlias = Annotated[int, Meta(ge=1, le=100_000)]
 Share: TypeAlias = Annotated[float, Meta(ge=0, le=1)]

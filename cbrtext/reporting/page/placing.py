@@ -11,7 +11,11 @@ from cbrtext.graph import CaseGraph
 from cbrtext.graph.casegraph import DEFAULT_K
 from cbrtext.measures import Profile, profile
 
-__all__ = ["Place", "Placing", "place", "place_among"]
+__all__ = [
+    "Place",
+    "Placing",
+    "place",
+]
 
 
 class Place(NamedTuple):
