@@ -41,6 +41,7 @@ if TYPE_CHECKING:
         make_space,
         nearest_enemies,
         nearest_friends,
+        read_graph,
         spanning_tree,
     )
     from cbrtext.maintenance import Audit, Edit, Maintenance, Survivors, audit, competence_model, maintain
@@ -140,6 +141,7 @@ __all__ = [
     "profile",
     "read",
     "read_experiment",
+    "read_graph",
     "report",
     "save_figure",
     "show_progress",

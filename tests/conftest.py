@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from processes import Cluster, starting
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
 )
@@ -24,3 +26,15 @@ def _private_cache(tmp_path_factory):
         patch.setenv("CBRTEXT_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.delenv("CBRTEXT_PLUGINS", raising=False)
         yield
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory):
+    """A Dask scheduler with two workers, each a process on 127.0.0.1."""
+    distributed = pytest.importorskip("distributed")
+    folder = tmp_path_factory.mktemp("cluster")
+    with starting(folder) as start:
+        cluster = Cluster(start, folder)
+        with distributed.Client(cluster.address) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield cluster

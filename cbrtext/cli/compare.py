@@ -38,7 +38,8 @@ def compare(
 
     output.check(source)
     sample = MOST_TESTED if sample is None else sample
-    result = cbrtext.compare(data.cases(source), representations, metrics, k, cv=folds, sample=sample, **data.comparing)
+    cases = data.cases_or_saved(source)
+    result = cbrtext.compare(cases, representations, metrics, k, cv=folds, sample=sample, **data.comparing)
     output.write(result.table(show) if show else result)
     if output.path or output.format in ("csv", "json"):  # other tables carry these beneath them
         for line in result.remarks():

@@ -116,10 +116,25 @@ class Data:
         from cbrtext.cases import read
 
         cases = read(source, **self.reading | instead)
-        used = [f"{role} {listing([c] if isinstance(c, str) else c)}" for role, c in cases.source.columns.items()]
-        for line in [f"Columns used: {'; '.join(used)}."] * bool(used) + list(cases.source.notes):
-            note(f"{cases.source.name}: {line}")
+        _note_reading(cases)
         return cases
+
+    def cases_or_saved(self, source: str) -> "CaseBase | CaseGraph":
+        """Open a saved graph with the settings that it has, or else read a case base."""
+        from cbrtext.cases.files.parts import is_saved_graph
+
+        if not is_saved_graph(source):
+            return self.cases(source)
+        from cbrtext.cases.files.reader import naming
+        from cbrtext.cases.files.records import Options
+        from cbrtext.cases.files.saved_cases import check_reading
+        from cbrtext.graph import read_graph
+
+        graph = read_graph(source)
+        with naming(Path(source)):
+            check_reading(graph.cases, Options.checked(**self.reading))
+        _note_reading(graph.cases)
+        return graph
 
     def queries(self, source: str) -> "CaseBase":
         """Read outside cases, which may lack the label column that the case base has."""
@@ -129,12 +144,18 @@ class Data:
             return self.cases(source, **dict.fromkeys(["label", "label_separator", "solution", "split", "group"]))
 
     def graph(self, source: str) -> "CaseGraph":
-        """Read a case base, and return its graph before any search."""
+        """Open a saved graph, or read a case base and return its graph before any search."""
         with starting_numba() if source.endswith((".xz", ".gz", ".bz2")) else contextlib.nullcontext():
-            cases = self.cases(source)
+            cases = self.cases_or_saved(source)
         from cbrtext.graph import as_graph
 
         return as_graph(cases, **self.comparing)
+
+
+def _note_reading(cases: "CaseBase") -> None:
+    used = [f"{role} {listing([c] if isinstance(c, str) else c)}" for role, c in cases.source.columns.items()]
+    for line in [f"Columns used: {'; '.join(used)}."] * bool(used) + list(cases.source.notes):
+        note(f"{cases.source.name}: {line}")
 
 
 def reads_data(command: Command) -> Command:

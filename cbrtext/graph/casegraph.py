@@ -1,5 +1,6 @@
 """The kNN similarity graph of a case base, and of outside queries against it."""
 
+import os
 from typing import Any
 
 import numpy as np
@@ -7,16 +8,13 @@ from numpy.typing import ArrayLike
 
 from cbrtext.arrays import Floats, Ints
 from cbrtext.cases import CaseBase, as_cases
-from cbrtext.errors import SettingError
-from cbrtext.graph.conversions import as_compared, from_arrays, from_digraph, to_digraph
-from cbrtext.graph.given_index import GivenIndex
-from cbrtext.graph.index import Index, Settings
+from cbrtext.graph.conversions import from_arrays, from_digraph, to_digraph
+from cbrtext.graph.index import Index
 from cbrtext.graph.neighbourhoods import Neighbourhoods
+from cbrtext.graph.saving import save_index
 from cbrtext.graph.spaces import Neighbours, Space
-from cbrtext.parallel import using_threads
-from cbrtext.registry import Plugins, using_plugins
 
-__all__ = ["DEFAULT_K", "CaseGraph", "QueryGraph", "as_graph", "build_graph"]
+__all__ = ["DEFAULT_K", "CaseGraph", "QueryGraph"]
 
 DEFAULT_K = 10
 
@@ -25,7 +23,7 @@ class CaseGraph(Neighbourhoods):
     """A directed graph from each case to its k most similar cases, held in arrays in the caller's row order.
 
     Only a similarity above 0 makes a neighbour, so a case may have fewer than k. A case is never its own neighbour,
-    but its duplicates are. Make one with `build_graph`, `from_neighbours` or `from_networkx`.
+    but its duplicates are. Make one with `build_graph`, `read_graph`, `from_neighbours` or `from_networkx`.
     """
 
     def __init__(self, index: Index, k: int) -> None:
@@ -59,6 +57,10 @@ class CaseGraph(Neighbourhoods):
         """Return a ``DiGraph``: nodes are case ids with ``label``; edges have ``similarity``."""
         return to_digraph(self)
 
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the cases, settings and neighbours to a ``.cbrgraph`` file, whole, and never over their source."""
+        save_index(self.index, max(1, self.k), path)
+
     @property
     def base(self) -> "CaseGraph":
         """The graph itself."""
@@ -81,7 +83,7 @@ class CaseGraph(Neighbourhoods):
 
     def query(self, queries: Any) -> "QueryGraph":
         """Return the neighbours, among these cases, of outside texts, vectors or cases."""
-        return QueryGraph(self, as_cases(queries))
+        return QueryGraph(self, as_cases(queries, like=self.cases))
 
     def subset(self, rows: ArrayLike) -> "CaseGraph":
         """Return the graph of some of the cases, whose neighbours are found anew among themselves."""
@@ -108,6 +110,7 @@ class QueryGraph(Neighbourhoods):
 
     def __init__(self, graph: CaseGraph, queries: CaseBase, prepared: Any = None) -> None:
         self._graph, self._space = graph, graph.index.place(queries, prepared)
+        self._searches: list[Neighbours] = []  # the widest so far, which every k shares
         super().__init__(queries, max(1, graph.k))
 
     @property
@@ -134,85 +137,6 @@ class QueryGraph(Neighbourhoods):
         return min(k, len(self._graph))
 
     def _nearest(self, k: int) -> Neighbours:
-        return self._graph.index.fitted_space.nearest(self.k + 1, self._space)
-
-
-def as_graph(
-    cases: Any,
-    *,
-    representation: Any = None,
-    metric: Any = None,
-    seed: int | None = None,
-    weights: Any = None,
-    **text_options: Any,
-) -> CaseGraph:
-    """Return the graph of cases without searching yet; a graph is kept as it is unless a setting differs."""
-    options = {name: value for name, value in text_options.items() if value is not None}
-    if weights is not None:
-        weights = dict(weights) if hasattr(weights, "keys") else np.asarray(weights).tolist()
-    if not isinstance(cases, CaseGraph):
-        cases = as_compared(as_cases(cases)) if metric == "precomputed" else as_cases(cases)
-        return CaseGraph(Index(cases, Settings(representation, metric, seed or 0, weights, options)), DEFAULT_K)
-    old = cases.index.settings
-    new = Settings(
-        old.representation if representation is None else representation,
-        old.metric if metric is None else metric,
-        old.seed if seed is None else seed,
-        old.weights if weights is None else weights,
-        {**old.text_options, **options} if representation is None else options,
-    )
-    if new == old:
-        return cases
-    if isinstance(cases.index, GivenIndex):
-        raise SettingError("This graph was given without its cases' features, so their comparison cannot be changed.")
-    return CaseGraph(Index(cases.cases, new), max(1, cases.k))
-
-
-def build_graph(
-    cases: Any,
-    k: int = DEFAULT_K,
-    metric: Any = None,
-    *,
-    representation: Any = None,
-    language: str | None = None,
-    weights: Any = None,
-    seed: int | None = None,
-    jobs: int | None = None,
-    plugins: Plugins = None,
-) -> CaseGraph:
-    """Find the exact k nearest neighbours of every case.
-
-    Parameters
-    ----------
-    cases : CaseBase, CaseGraph, path, or the data of an unlabelled CaseBase
-    k : int
-        The number of neighbours; at most one less than the number of cases.
-    metric : str or function, optional
-        ``"cosine"``, the default for texts and sparse matrices; ``"gower"``, that for tables; or ``"euclidean"``,
-        ``"jaccard"``, ``"precomputed"`` for an n x n matrix of similarities, or a function ``f(case, query)``.
-    representation : str or transformer, optional
-        For example ``"tfidf(min_df=2)"``. Texts default to tf-idf; a matrix is not reweighted.
-    language : str, optional
-        The language of the stemmer and the stop words.
-    weights : sequence or mapping, optional
-        The weight of each feature of a table; one that a mapping leaves out weighs 1.
-    seed : int, optional
-        Decides between equally similar neighbours. The default is 0.
-    jobs : int, optional
-        The number of threads, which never changes a result. The default is every core.
-    plugins : folders, optional
-        Plugins to load besides the installed ones.
-
-    Examples
-    --------
-    >>> graph = build_graph(["red fox", "red hen", "blue whale"], k=1)
-    >>> graph.neighbours.tolist()
-    [[1], [0], [-1]]
-    """
-    with using_threads(jobs), using_plugins(plugins):
-        graph = as_graph(
-            cases, representation=representation, metric=metric, seed=seed, language=language, weights=weights
-        )
-        graph = CaseGraph(graph.index, k)
-        graph.neighbours  # noqa: B018 - search now, on these threads
-        return graph
+        if not self._searches or self._searches[0].positions.shape[1] < k:
+            self._searches[:] = [self._graph.index.fitted_space.nearest(k, self._space)]
+        return self._searches[0]

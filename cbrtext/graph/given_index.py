@@ -1,5 +1,6 @@
 """The index of neighbours that were found elsewhere."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +11,7 @@ from cbrtext.cases import CaseBase
 from cbrtext.errors import Undefined
 from cbrtext.graph.index import Index, Settings
 from cbrtext.graph.spaces import Neighbours, Space
+from cbrtext.representation import Representation
 
 __all__ = ["GivenIndex", "best_first"]
 
@@ -17,8 +19,8 @@ __all__ = ["GivenIndex", "best_first"]
 class GivenIndex(Index):
     """Neighbours with no way to find others."""
 
-    def __init__(self, cases: CaseBase, found: Neighbours) -> None:
-        super().__init__(cases, Settings())
+    def __init__(self, cases: CaseBase, found: Neighbours, seed: int = 0) -> None:
+        self.cases, self.settings, self.representation = cases, Settings(seed=seed), Representation()
         self._given = found
 
     @cached_property
@@ -27,14 +29,14 @@ class GivenIndex(Index):
         raise Undefined("the graph was given as neighbours alone, without features to compare other pairs by")
 
     def describe(self) -> dict[str, Any]:
-        """Return the settings, of which there are none."""
-        return {"representation": "given neighbours", "metric": "given", "seed": 0}
+        """Return the settings, of which only the seed is known."""
+        return {"representation": "given neighbours", "metric": "given", "seed": int(self.settings.seed)}
 
     def reach(self, k: int) -> int:
         """Return how many of k neighbours were given."""
         return min(super().reach(k), int(self._given.positions.shape[1]))
 
-    def nearest(self, k: int) -> Neighbours:
+    def nearest(self, k: int, search: Callable[[Space, int], Neighbours] | None = None) -> Neighbours:
         """Return all that were given."""
         return self._given
 
@@ -43,9 +45,8 @@ class GivenIndex(Index):
         renumbered = np.full(len(self.cases) + 1, -1)
         renumbered[rows] = np.arange(len(rows))
         positions, similarities, distances = self._given
-        return GivenIndex(
-            self.cases.subset(rows), best_first(renumbered[positions[rows]], similarities[rows], distances[rows])
-        )
+        found = best_first(renumbered[positions[rows]], similarities[rows], distances[rows])
+        return GivenIndex(self.cases.subset(rows), found, self.settings.seed)
 
 
 def best_first(positions: Ints, similarities: Floats, distances: Floats, width: int | None = None) -> Neighbours:

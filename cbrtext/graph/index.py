@@ -1,7 +1,7 @@
 """An index: a case base together with how its cases compare. Nothing is computed until it is asked for."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -50,7 +50,8 @@ class Index:
             self.representation = choose_representation(cases, settings.representation, settings.text_options)
         if self.representation.supervised and (cases.labels is None or cases.label_kind != "single"):
             raise SettingError(f"The representation {self.representation.name} needs a single label for each case.")
-        self._found: Neighbours | None = None
+        self.found: Neighbours | None = None  # the widest lists so far
+        self.frozen = False  # whether the comparison has learned from other cases than these
 
     @cached_property
     def order(self) -> Ints:
@@ -116,11 +117,11 @@ class Index:
         """Return how many of k neighbours a case can have."""
         return min(k, len(self.cases) - 1)
 
-    def nearest(self, k: int) -> Neighbours:
-        """Return at least the k nearest neighbours of each case."""
-        if self._found is None or self._found.positions.shape[1] < k:
-            self._found = self.space.nearest(k)
-        return self._found
+    def nearest(self, k: int, search: Callable[[Space, int], Neighbours] | None = None) -> Neighbours:
+        """Return at least the k nearest neighbours of each case; ``search`` may stand in for the space's own."""
+        if self.found is None or self.found.positions.shape[1] < k:
+            self.found = search(self.space, k) if search else self.space.nearest(k)
+        return self.found
 
     def place(self, queries: CaseBase, prepared: Any = None) -> Space:
         """Return outside cases as points, represented as the cases are."""
@@ -133,7 +134,7 @@ class Index:
         part = self.relearned(rows)
         part.space = (self.space if space is None else space).subset(rows)
         part.fitted_space = part.space.whole if isinstance(part.space, CrossFitted) else part.space
-        part.fitted = self.fitted.of_rows(rows)
+        part.fitted, part.frozen = self.fitted.of_rows(rows), True
         return part
 
     def relearned(self, rows: Ints) -> "Index":
@@ -141,8 +142,8 @@ class Index:
         part = copy.copy(self)
         for name in ("fitted", "fitted_space", "space", "solutions"):
             vars(part).pop(name, None)
-        part.cases, part.prepared, part._found = self.cases.subset(rows), self.prepared[rows], None
-        part.order = read_only(np.argsort(np.argsort(self.order)[rows]))
+        part.cases, part.prepared, part.found = self.cases.subset(rows), self.prepared[rows], None
+        part.order, part.frozen = read_only(np.argsort(np.argsort(self.order)[rows])), False
         return part
 
     def _space_of(self, vectors: Any) -> Space:

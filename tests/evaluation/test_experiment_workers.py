@@ -1,17 +1,14 @@
 """Real processes: joblib's workers, a Dask cluster on loopback, and runs that are killed."""
 
-import contextlib
 import json
 import os
 import signal
 import socket
-import subprocess
-import sys
-import time
 
 import pytest
 
 import cbrtext
+from processes import starting, wait_for
 from strategies import topic_texts
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it needs process groups")
@@ -82,30 +79,11 @@ def callers(home, alone):
 
 @pytest.fixture
 def start(tmp_path):
-    """Start a Python module in a process group of its own, which ends with the test."""
-    started = []
-
-    def start(*arguments):
-        with (tmp_path / "log").open("a") as log:
-            command = [sys.executable, "-m", *map(str, arguments)]
-            started.append(subprocess.Popen(command, cwd=tmp_path, stdout=log, stderr=log, start_new_session=True))
-        return started[-1]
-
     # A shell's background job ignores Ctrl-C, and would pass that on.
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield start
+    with starting(tmp_path) as start:
+        yield start
     signal.signal(signal.SIGINT, handler)
-    for process in started:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.wait()
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def test_two_workers_give_the_same_table_after_ctrl_c(home, alone, callers, start, tmp_path):
@@ -137,25 +115,15 @@ def test_a_killed_run_resumes_without_redoing_finished_cells(home, alone, caller
     assert callers().count(os.getpid()) == CELLS - 4
 
 
-def test_a_dask_cluster_gives_the_same_table(home, alone, callers, start, tmp_path):
-    distributed = pytest.importorskip("distributed")
-    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    card = tmp_path / "scheduler.json"
-    start("dask", "scheduler", "--port", 0, "--scheduler-file", card, *local)
-    each = ["--scheduler-file", card, "--nthreads", 1, "--no-nanny", "--local-directory", tmp_path, *local]
-    workers = {start("dask", "worker", *each).pid for _ in range(2)}
-    wait_for(lambda: card.exists() and card.read_text().endswith("}"))
-    address = json.loads(card.read_text())["address"]
-    with distributed.Client(address) as client:
-        client.wait_for_workers(2, timeout=120)
-    assert cbrtext.experiment(home / "spec.yaml", scheduler=address).rows == alone
-    assert set(callers()) <= workers
+def test_a_dask_cluster_gives_the_same_table(home, alone, callers, cluster):
+    assert cbrtext.experiment(home / "spec.yaml", scheduler=cluster.address).rows == alone
+    assert set(callers()) <= {worker.pid for worker in cluster.workers}
     assert len(callers()) >= CELLS
 
 
 def test_a_scheduler_that_does_not_answer_is_named(home, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("cbrtext.evaluation.experiments.running._PATIENCE", 0.2)
+    monkeypatch.setattr("cbrtext.graph.cluster._PATIENCE", 0.2)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))  # ours, and not listening
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"

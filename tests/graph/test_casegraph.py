@@ -120,3 +120,25 @@ def test_a_graph_is_freed_without_the_garbage_collector():
     index = weakref.ref(graph.index)
     del graph
     assert index() is None
+
+
+def test_queries_are_searched_once_for_every_lower_k(monkeypatch):
+    graph = cbrtext.build_graph([[float(x)] for x in range(9)], k=2, metric="euclidean")
+    searches, nearest = [], cbrtext.Space.nearest
+    monkeypatch.setattr(cbrtext.Space, "nearest", lambda self, k, *a: searches.append(k) or nearest(self, k, *a))
+    queries = graph.query([[0.1]])
+    assert [queries.with_k(k).neighbours.tolist() for k in (4, 1, 3)] == [[[0, 1, 2, 3]], [[0]], [[0, 1, 2]]]
+    assert searches == [5]
+    assert (queries.with_k(5).neighbours.tolist(), searches) == ([[0, 1, 2, 3, 4]], [5, 6])
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_a_frames_label_column_is_no_feature(library):
+    frame = pytest.importorskip(library).DataFrame({"size": [0.0, 1.0, 2.5, 10.0], "Label": list("abab")})
+    graph = cbrtext.build_graph(frame, k=1)
+    assert (graph.labels.tolist(), graph.cases.data.names) == (list("abab"), ("size",))
+    assert graph.neighbours.tolist() == [[1], [0], [1], [2]]
+    assert cbrtext.profile(frame, "alignment.prop", k=1)["alignment.prop"] == 0
+    # Where the case base has that column as a feature, so have its queries.
+    with_feature = cbrtext.build_graph(cbrtext.CaseBase(frame, list("xxyy")), k=1)
+    assert with_feature.query(frame).neighbours.tolist() == [[0], [1], [2], [3]]

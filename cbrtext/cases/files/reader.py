@@ -1,28 +1,36 @@
 """The `read` function."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from cbrtext.cases.casebase import CaseBase
-from cbrtext.cases.files.content import load
-from cbrtext.cases.files.records import Options, Records
+from cbrtext.cases.files.content import Content, load
+from cbrtext.cases.files.parts import GRAPH_SUFFIX, is_saved_graph, opened
+from cbrtext.cases.files.records import USUAL_NAMES, Options, Records, fold
 from cbrtext.cases.frames import index_of, is_frame
 from cbrtext.errors import DataError, SettingError, did_you_mean
 
-__all__ = ["RECIPE_SUFFIXES", "as_cases", "read"]
+__all__ = ["RECIPE_SUFFIXES", "as_cases", "naming", "read"]
 
 RECIPE_SUFFIXES = (".yaml", ".yml")
 
 
-def as_cases(cases: object) -> CaseBase:
-    """Return a case base as it is, read a path, take a graph's cases, or make unlabelled cases of data."""
+def as_cases(cases: Any, like: CaseBase | None = None) -> CaseBase:
+    """Return a case base as it is, take a graph's cases, read a path or a labelled frame, or make unlabelled cases.
+
+    A frame is labelled if one of its several columns has a usual name for a label, and is no feature of ``like``.
+    """
     if isinstance(held := getattr(cases, "cases", cases), CaseBase):
         return held
-    return read(cases) if isinstance(cases, str | os.PathLike) else CaseBase(cases)
+    names = set(map(str, cases.columns)) if is_frame(cases) and len(cases.columns) > 1 else set()
+    names -= set(like.data.names if like is not None and like.kind == "table" else ())
+    labelled = any(fold(name) in USUAL_NAMES["label"] for name in names)
+    return read(cases) if labelled or isinstance(cases, str | os.PathLike) else CaseBase(cases)
 
 
 def read(
@@ -46,8 +54,8 @@ def read(
     ----------
     source : str, Path or data frame
         A CSV, TSV, JSON, JSON Lines, Parquet, xlsx, ARFF, KEEL or svmlight file, plain or compressed; a folder or an
-        archive of class folders; a pandas or polars data frame; a recipe; or a name, such as ``"demo"``,
-        ``"relpol"`` or that of anything in the folder ``CBRTEXT_DATA``.
+        archive of class folders; a pandas or polars data frame; a recipe; a saved graph; or a name, such as
+        ``"demo"``, ``"relpol"`` or that of anything in the folder ``CBRTEXT_DATA``.
     text : str or list of str, optional
         The column that holds the text, or several to join with line breaks.
     label, id : str, optional
@@ -97,7 +105,9 @@ def read(
         columns: dict[str, Any] = {**roles, "ignore": ignore, "nominal": nominal}
         given = Reading(**columns, label_separator=label_separator, sheet=sheet, encoding=encoding)
         return read_name(path.name, given) if is_name else read_recipe(path, given)
-    try:
+    with naming(path):
+        if is_saved_graph(path):
+            return _saved_cases(path, options)
         # A folder called "demo" is more often someone's examples than a corpus; "./demo" reads it.
         if source == "demo" and not path.is_file():
             return _cases_of(None, options)
@@ -105,10 +115,26 @@ def read(
             nearby = [entry.name for entry in path.parent.glob("*")]
             raise DataError(f"There is no such file or folder.{did_you_mean(path.name, [*nearby, 'demo'])}")
         return _cases_of(path, options)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the path before whatever goes wrong in reading it."""
+    try:
+        yield
     except OSError as error:
         raise DataError(f"{error.filename or path}: It cannot be read ({error.strerror or error}).") from None
     except DataError as error:
         raise DataError(f"{path}: {error}") from None
+
+
+def _saved_cases(path: Path, options: Options) -> CaseBase:
+    from cbrtext.cases.files.saved_cases import cases_of_parts, check_reading
+
+    with opened(path) as parts:
+        cases = cases_of_parts(parts, path)
+    check_reading(cases, options)
+    return cases
 
 
 def _cases_of(path: Path | None, options: Options) -> CaseBase:
@@ -124,6 +150,8 @@ def _cases_of(path: Path | None, options: Options) -> CaseBase:
 
 def _records_of(path: Path | None, options: Options) -> Records:
     content = path if path is None or path.is_dir() else load(path)
+    if isinstance(content, Content) and content.path.suffix.lower() == GRAPH_SUFFIX:
+        raise DataError("It holds a saved graph. Unpack it first.")
     # polars is imported late: case bases built in Python do without it, and commands import it while a file unpacks.
     from cbrtext.cases.demo import demo_records
     from cbrtext.cases.files.formats import read_records

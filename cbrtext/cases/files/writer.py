@@ -1,6 +1,7 @@
 """The `write` function."""
 
 import gzip
+import logging
 import lzma
 import os
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cbrtext.cases.casebase import CaseBase
+from cbrtext.cases.files.parts import is_saved_graph
 from cbrtext.cases.files.reader import as_cases
 from cbrtext.errors import DataError, SettingError
 from cbrtext.output import check_output, replacing
@@ -57,6 +59,8 @@ def write(cases: Any, path: str | os.PathLike[str]) -> None:
         raise DataError(f"Cannot write {path}: {error}") from None
     with replacing(target, inputs_of(cases)) as scratch:
         scratch.write_bytes(_PACKERS[packing](data) if packing else data)
+    if is_saved_graph(cases.source.path):
+        logging.getLogger("cbrtext").warning("%s has only the columns that a saved graph keeps: those in use.", path)
 
 
 def split_name(path: str | os.PathLike[str]) -> tuple[str, str, str]:

@@ -10,20 +10,18 @@ from typing import Any
 
 import msgspec
 
-from cbrtext.errors import SettingError
 from cbrtext.evaluation.experiments.cells import Cell, Figures, run_cell
 from cbrtext.evaluation.experiments.items import items_of, representation_key, with_full_names
 from cbrtext.evaluation.experiments.result import Experiment, Row
 from cbrtext.evaluation.experiments.spec import Spec, load_spec
 from cbrtext.evaluation.experiments.store import Store, cell_name, fingerprint
 from cbrtext.evaluation.experiments.tasks import Task, tasks_of
+from cbrtext.graph.cluster import dask_client
 from cbrtext.parallel import thread_count, using_threads
 from cbrtext.progress import track
 from cbrtext.registry import Plugins, current_registry, using_plugins
 
 __all__ = ["experiment"]
-
-_PATIENCE = 10  # seconds to wait for a scheduler
 
 
 def experiment(
@@ -116,7 +114,7 @@ def _workers(scheduler: str | None) -> Iterator[Any]:
 
     with contextlib.ExitStack() as stack:
         if scheduler:
-            stack.enter_context(_dask_client(scheduler))
+            stack.enter_context(dask_client(scheduler))
             stack.enter_context(joblib.parallel_config(backend="dask"))
         # One cell to a batch, or a batch that grew on saved cells would delay the saving of new ones.
         run = joblib.Parallel(-1 if scheduler else thread_count(), return_as="generator_unordered", batch_size=1)
@@ -127,14 +125,3 @@ def _in_this_context(jobs: Iterator[Any]) -> Iterator[Any]:
     """Keep the plugins in force, though joblib draws later jobs on a thread of its own."""
     context = contextvars.copy_context()
     return iter(lambda: context.run(next, jobs, None), None)
-
-
-def _dask_client(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise SettingError('A scheduler needs Dask. Install it with: pip install ".[cluster]"') from None
-    try:
-        return Client(address, timeout=_PATIENCE)
-    except (OSError, ValueError) as cause:
-        raise SettingError(f"No Dask scheduler answers at {address} ({cause}).") from None
