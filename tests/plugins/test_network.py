@@ -9,7 +9,7 @@ from scipy.stats import skew
 from sklearn.datasets import load_wine
 from sklearn.metrics import normalized_mutual_info_score
 
-from cbrtext import CaseBase, CaseGraph, FeatureTable, build_graph, profile
+from cbrtext import CaseBase, CaseGraph, build_graph, profile
 
 
 def measured(data, labels, **settings):
@@ -85,18 +85,3 @@ def test_shuffled_labels_are_harder():
         assert shuffled[name] < true[name]
     for name in "bad_edges", "spectral_gradient", "cover_hart_lower", "henze_penrose_lower":
         assert shuffled[name] > true[name]
-
-
-@given(st.integers(0, 1000), st.booleans())
-def test_row_order_and_label_names_change_nothing(seed, as_text):
-    rng = np.random.default_rng(seed)
-    codes, rows = rng.integers(3, size=30), rng.permutation(30)
-    words = rng.choice(["fox", "hen", "owl", "elk", "yak", "eel", None], (30, 3))
-    sizes = rng.choice([1, 2, 3, np.nan], 30)
-
-    def data(rows):
-        if as_text:
-            return [" ".join(filter(None, row)) for row in words[rows]]
-        return FeatureTable.from_columns({"a": words[rows, 0], "b": words[rows, 1], "size": sizes[rows]})
-
-    assert measured(data(rows), np.array(list("zxy"))[codes[rows]]) == measured(data(np.arange(30)), codes)

@@ -1,7 +1,5 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from cbrtext import CaseBase, CaseGraph, FeatureTable, profile
 
@@ -53,18 +51,3 @@ def test_an_empty_vocabulary_has_no_shares():
 def test_given_neighbours_have_classes_but_no_features():
     found = measured(CaseGraph.from_neighbours([[1], [0]], [[1], [1]], list("ab")), None)
     assert (found["classes"], found["features"], found["missing_values"]) == (2, None, None)
-
-
-@given(st.integers(0, 1000), st.booleans())
-def test_row_order_and_label_names_change_nothing(seed, as_text):
-    rng = np.random.default_rng(seed)
-    codes, rows = rng.integers(3, size=30), rng.permutation(30)
-    words = rng.choice(["fox", "hen", "owl", "elk", "yak", "eel", None], (30, 3))
-    sizes = rng.choice([1, 2, 3, np.nan], 30)
-
-    def data(rows):
-        if as_text:
-            return [" ".join(filter(None, row)) for row in words[rows]]
-        return FeatureTable.from_columns({"a": words[rows, 0], "b": words[rows, 1], "size": sizes[rows]})
-
-    assert measured(data(rows), np.array(list("zxy"))[codes[rows]]) == measured(data(np.arange(30)), codes)

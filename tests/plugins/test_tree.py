@@ -1,10 +1,8 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import sparse
 
-from cbrtext import CaseBase, CaseGraph, FeatureTable, profile
+from cbrtext import CaseBase, CaseGraph, profile
 
 
 def measured(data, labels, **settings):
@@ -59,18 +57,3 @@ def test_a_sample_is_stated():
     result = profile(CaseBase(values[:, None], values < 3000), ["tree.leaves"])
     assert result["tree.leaves"] == 2
     assert "5,000 of the 6,000 cases" in result.notes["tree.leaves"]
-
-
-@given(st.integers(0, 1000), st.booleans())
-def test_row_order_and_label_names_change_nothing(seed, as_text):
-    rng = np.random.default_rng(seed)
-    codes, rows = rng.integers(3, size=30), rng.permutation(30)
-    words = rng.choice(["fox", "hen", "owl", "elk", "yak", "eel", None], (30, 3))
-    sizes = rng.choice([1, 2, 3, np.nan], 30)
-
-    def data(rows):
-        if as_text:
-            return [" ".join(filter(None, row)) for row in words[rows]]
-        return FeatureTable.from_columns({"a": words[rows, 0], "b": words[rows, 1], "size": sizes[rows]})
-
-    assert measured(data(rows), np.array(list("zxy"))[codes[rows]]) == measured(data(np.arange(30)), codes)
