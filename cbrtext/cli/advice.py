@@ -5,17 +5,22 @@ from pathlib import Path
 import click
 
 import cbrtext
-from cbrtext.cli.options import Data, Output, plugin_option, prints_result, reads_data, tolerance_option
+from cbrtext.cli.options import (
+    FILE,
+    Data,
+    Output,
+    format_option,
+    plugin_option,
+    prints_result,
+    reads_data,
+    runs_cells,
+    tolerance_option,
+)
 from cbrtext.cli.printing import emit, note
-from cbrtext.display import FORMATS, show_progress
+from cbrtext.display import show_progress
 from cbrtext.output import check_output
 
 __all__ = ["advise", "meta"]
-
-_FILE = click.Path(path_type=Path)
-_format_option = click.option(
-    "--format", type=click.Choice(FORMATS), default="table", help="Of what is printed.  [default: table]"
-)
 
 
 @click.command()
@@ -28,8 +33,8 @@ _format_option = click.option(
 )
 @tolerance_option
 @click.option("--verify", is_flag=True, help="Cross-validate the leading options on DATA.")
-@click.option("--retain", type=_FILE, metavar="FILE", help="Verify, and add the outcome to your own meta case base.")
-@click.option("--meta", "own", type=_FILE, metavar="FILE", help="Consult your own meta case base.")
+@click.option("--retain", type=FILE, metavar="FILE", help="Verify, and add the outcome to your own meta case base.")
+@click.option("--meta", "own", type=FILE, metavar="FILE", help="Consult your own meta case base.")
 @click.option("--show", type=click.Choice(["options", "reasons"]), help="Print this table instead.")
 @prints_result
 @reads_data
@@ -67,11 +72,10 @@ def meta() -> None:
 
 @meta.command()
 @click.argument("spec", metavar="SPEC")
-@click.option("-o", "--output", type=_FILE, required=True, metavar="FILE", help="The meta case base, in JSON Lines.")
-@click.option("--results", type=_FILE, metavar="FOLDER", help="Where cells are saved.  [default: beside FILE]")
-@click.option("--jobs", type=int, metavar="N", help="Number of worker processes.  [default: every core]")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
-@_format_option
+@click.option("-o", "--output", type=FILE, required=True, metavar="FILE", help="The meta case base, in JSON Lines.")
+@click.option("--results", type=FILE, metavar="FOLDER", help="Where cells are saved.  [default: beside FILE]")
+@runs_cells
+@format_option
 @plugin_option
 def build(
     spec: str,
@@ -96,7 +100,7 @@ def build(
 
 
 @meta.command()
-@click.argument("path", metavar="[FILE]", type=_FILE, required=False)
+@click.argument("path", metavar="[FILE]", type=FILE, required=False)
 @prints_result
 def check(path: Path | None, output: Output) -> None:
     """Score a meta case base's advice on sources that are held out.

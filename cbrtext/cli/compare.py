@@ -3,7 +3,14 @@
 import click
 
 import cbrtext
-from cbrtext.cli.options import Data, Output, ks_option, prints_result, reads_data
+from cbrtext.cli.options import (
+    Data,
+    Output,
+    folds_option,
+    ks_option,
+    prints_result,
+    reads_data,
+)
 from cbrtext.cli.printing import note
 
 __all__ = ["compare"]
@@ -14,7 +21,7 @@ __all__ = ["compare"]
 @click.option("--representations", multiple=True, metavar="A,B", help="Those to rank.  [default: a list for the data]")
 @click.option("--metrics", multiple=True, metavar="A,B", help="Those to rank.  [default: a list for the data]")
 @ks_option
-@click.option("--folds", type=int, metavar="N", help="Folds for the held-out scores.  [default: 5]")
+@folds_option
 @click.option("--sample", type=int, metavar="N", help="Test on at most this many cases.  [default: 5,000]")
 @click.option("--show", type=click.Choice(["ranking", "representations"]), help="Print every row, or the best of each.")
 @prints_result

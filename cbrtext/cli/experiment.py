@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 import cbrtext
-from cbrtext.cli.options import Output, plugin_option
+from cbrtext.cli.options import FILE, Output, format_option, plugin_option, runs_cells
 from cbrtext.cli.printing import note
-from cbrtext.display import FORMATS, show_progress
+from cbrtext.display import show_progress
 from cbrtext.output import check_output
 
 __all__ = ["experiment"]
@@ -16,12 +16,9 @@ __all__ = ["experiment"]
 
 @click.command()
 @click.argument("spec", metavar="SPEC")
-@click.option(
-    "-o", "--output", "folder", type=click.Path(path_type=Path), metavar="FOLDER", help="[default: NAME-results]"
-)
-@click.option("--jobs", type=int, metavar="N", help="Number of worker processes.  [default: every core]")
-@click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
-@click.option("--format", type=click.Choice(FORMATS), default="table", help="Of what is printed.  [default: table]")
+@click.option("-o", "--output", "folder", type=FILE, metavar="FOLDER", help="[default: NAME-results]")
+@runs_cells
+@format_option
 @plugin_option
 def experiment(
     spec: str, folder: Path | None, jobs: int | None, scheduler: str | None, format: str, plugins: tuple[str, ...]

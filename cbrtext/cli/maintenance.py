@@ -5,14 +5,21 @@ from pathlib import Path
 import click
 
 import cbrtext
-from cbrtext.cli.options import Data, as_number, k_option, reads_data, tolerance_option
+from cbrtext.cli.options import (
+    FILE,
+    Data,
+    as_number,
+    folds_option,
+    format_option,
+    k_option,
+    reads_data,
+    tolerance_option,
+)
 from cbrtext.cli.printing import emit, note
-from cbrtext.display import FORMATS, to_json
+from cbrtext.display import to_json
 from cbrtext.output import check_output
 
 __all__ = ["maintain"]
-
-_FILE = click.Path(path_type=Path)
 
 
 @click.command()
@@ -23,12 +30,12 @@ _FILE = click.Path(path_type=Path)
 @tolerance_option
 @click.option("--size", metavar="N", callback=as_number, help="Cases for auto to keep: a number, or a share (25%).")
 @k_option
-@click.option("--folds", type=int, metavar="N", help="Folds for the held-out scores.  [default: 5]")
+@folds_option
 @click.option("--evaluate/--no-evaluate", default=True, help="Score the edit on held-out cases.  [default: evaluate]")
-@click.option("-o", "--output", type=_FILE, metavar="FILE", help="The survivors: .csv, .tsv, .jsonl, .parquet, .arff.")
-@click.option("--removed", type=_FILE, metavar="FILE", help="The removed cases.  [default: NAME.removed.csv beside -o]")
+@click.option("-o", "--output", type=FILE, metavar="FILE", help="The survivors: .csv, .tsv, .jsonl, .parquet, .arff.")
+@click.option("--removed", type=FILE, metavar="FILE", help="The removed cases.  [default: NAME.removed.csv beside -o]")
 @click.option("--show", type=click.Choice(["classes", "removed", "curve"]), help="Print this table instead.")
-@click.option("--format", type=click.Choice(FORMATS), default="table", help="Of what is printed.  [default: table]")
+@format_option
 @reads_data
 def maintain(
     source: str,

@@ -19,21 +19,32 @@ if TYPE_CHECKING:
     from cbrtext import CaseBase, CaseGraph
 
 __all__ = [
+    "FILE",
     "Data",
     "Output",
     "as_number",
+    "folds_option",
+    "format_option",
     "k_option",
     "ks_option",
     "plugin_option",
     "prints_result",
     "reads_data",
+    "runs_cells",
     "tolerance_option",
 ]
 
 Command = Callable[..., None]
 
-k_option = click.option("-k", type=int, help="Number of neighbours.")
+FILE = click.Path(path_type=Path)
+
+k_option = click.option("-k", type=int, metavar="N", help="Number of neighbours.")
 plugin_option = click.option("--plugin", "plugins", multiple=True, metavar="FOLDER", help="Load a plugin. Repeatable.")
+folds_option = click.option("--folds", type=int, metavar="N", help="Folds for the held-out scores.  [default: 5]")
+# For commands whose -o is something other than what they print.
+format_option = click.option(
+    "--format", type=click.Choice(FORMATS), default="table", help="Of what is printed.  [default: table]"
+)
 
 
 def _as_ks(context: click.Context, option: click.Parameter, text: str | None) -> int | list[int] | None:
@@ -87,7 +98,9 @@ _READING = {
 _COMPARING = {
     "representation": click.option("--representation", metavar="NAME", help='For example "tfidf(min_df=2)".'),
     "metric": click.option(
-        "--metric", metavar="NAME", help="cosine, gower or euclidean.  [default: cosine; for tables, gower]"
+        "--metric",
+        metavar="NAME",
+        help="cosine, gower, euclidean, jaccard or precomputed.  [default: cosine; for tables, gower]",
     ),
     "language": click.option("--language", metavar="NAME", help="For stems and stop words.  [default: english]"),
     "stop_words": click.option(
@@ -205,7 +218,16 @@ def prints_result(command: Command) -> Command:
     return _with_options(
         run,
         click.option("--format", type=click.Choice(FORMATS), help="[default: by the name of -o, or else table]"),
-        click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write to a file."),
+        click.option("-o", "--output", type=FILE, metavar="FILE", help="Write to a file."),
+    )
+
+
+def runs_cells(command: Command) -> Command:
+    """Give a command the options that say where an experiment's cells are run."""
+    return _with_options(
+        command,
+        click.option("--jobs", type=int, metavar="N", help="Number of worker processes.  [default: every core]"),
+        click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."),
     )
 
 

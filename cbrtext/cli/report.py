@@ -9,7 +9,7 @@ import click
 from click.core import ParameterSource
 
 import cbrtext
-from cbrtext.cli.options import Data, reads_data
+from cbrtext.cli.options import FILE, Data, reads_data
 from cbrtext.cli.printing import note
 from cbrtext.errors import SettingError
 from cbrtext.output import check_output
@@ -19,7 +19,7 @@ __all__ = ["report"]
 
 @click.command()
 @click.argument("source", metavar="DATA")
-@click.option("-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="[default: NAME.report.html]")
+@click.option("-o", "--output", type=FILE, metavar="FILE", help="[default: NAME.report.html]")
 @reads_data
 def report(source: str, output: Path | None, data: Data) -> None:
     """Answer every question on one HTML page that works offline."""
