@@ -80,6 +80,7 @@ def measures(names: tuple[str, ...], kind: str, plugins: tuple[str, ...], output
     from cbrtext.registry import current_registry, using_plugins
     from cbrtext.reporting.catalogue import contributions
 
+    output.check()
     with using_plugins(plugins):
         known = getattr(current_registry(), kind)
     groups = [

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from cbrtext.cli.printing import FORMAT_OF_SUFFIX, emit, note
+from cbrtext.cli.printing import emit, note
 from cbrtext.cli.warm_up import starting_numba
 from cbrtext.display import FORMATS, Result, Table, show_progress, to_json
-from cbrtext.errors import DataError, listing
+from cbrtext.errors import DataError, SettingError, listing
 from cbrtext.output import check_output
 
 if TYPE_CHECKING:
@@ -35,6 +35,11 @@ __all__ = [
 ]
 
 Command = Callable[..., None]
+
+_FORMAT_OF_SUFFIX = {".json": "json", ".jsonl": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
+# Under these names a table would be taken for a broken file of another kind.
+_OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".docx", ".pdf", ".png", ".svg", ".html", ".tsv", ".parquet", ".gz", ".xz")
+
 
 FILE = click.Path(path_type=Path)
 
@@ -196,8 +201,12 @@ class Output:
 
     def check(self, *inputs: str | Path | None) -> None:
         """Refuse an output that cannot or must not be written, before the work begins."""
-        if self.path:
-            check_output(self.path, filter(None, inputs))
+        if not self.path:
+            return
+        check_output(self.path, filter(None, inputs))
+        if self.path.suffix.lower() in _OTHER_FORMATS:
+            endings = ", ".join(_FORMAT_OF_SUFFIX)
+            raise SettingError(f"Cannot write {self.path}: end its name in one of {endings} or .txt.")
 
     def write(self, result: Result | Table) -> None:
         """Write a result as one JSON object or as its main table."""
@@ -212,7 +221,7 @@ def prints_result(command: Command) -> Command:
 
     @functools.wraps(command)
     def run(*, format: str | None, output: Path | None, **arguments: Any) -> None:
-        implied = FORMAT_OF_SUFFIX.get(output.suffix.lower()) if output else None
+        implied = _FORMAT_OF_SUFFIX.get(output.suffix.lower()) if output else None
         command(output=Output(format or implied or "table", output), **arguments)
 
     return _with_options(

@@ -137,6 +137,11 @@ def test_no_file_gets_the_name_of_another_format(run, corpus, tmp_path, command,
     assert not (tmp_path / name).exists()
 
 
+@pytest.mark.parametrize("command", ["profile", "estimate", "compare", "audit", "advise", "measures"])
+def test_such_a_name_is_refused_before_the_data_is_read(run, command):
+    assert "Cannot write out.xlsx" in run(command, "missing.csv", "-o", "out.xlsx", status=1).stderr
+
+
 def test_an_unknown_measure_recalls_the_plugin_option(run, corpus):
     assert "--plugin" in run("profile", corpus, "--measures", "mine", status=1).stderr
 
