@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from cbrtext.arrays import Array, Ints, Mask, read_only
 from cbrtext.cases.frames import aligned, index_of, is_mapping, row_names
 from cbrtext.cases.identity import Hashes, mix
-from cbrtext.cases.labels import as_column, as_labels, members_of, number_classes
+from cbrtext.cases.labels import as_column, as_labels, by_written_name, members_of, number_classes
 from cbrtext.cases.problems import as_problems, hash_problems, problems_of_mapping, take_problems
 from cbrtext.display.escapes import visible
 from cbrtext.errors import DataError, listing
@@ -138,7 +138,7 @@ class CaseBase:
             "name": self.source.name,
             "n_cases": len(self),
             "n_unlabelled": int((~self.labelled).sum()),
-            "classes": {str(name): size for name, size in self.classes.items()},
+            "classes": by_written_name(self.classes),
             "columns": dict(self.source.columns),
         }
 
@@ -258,7 +258,7 @@ class CaseBase:
     def _numbered(self) -> tuple[tuple[Hashable, ...], Ints, Hashes]:
         if self.labels is None:
             return (), read_only(np.full(len(self), -1)), np.zeros(0, dtype=np.uint64)
-        return number_classes(self.labels, self.content)
+        return number_classes(self.labels, self.content, self.ids if self.ids.dtype == object else None)
 
 
 def _sparse_names(cases: CaseBase) -> list[str]:

@@ -1,15 +1,17 @@
 """The labels of a case base, checked and numbered."""
 
-from collections.abc import Collection, Hashable
-from typing import Any
+from collections.abc import Collection, Hashable, Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 
 from cbrtext.arrays import Array, Ints, read_only
-from cbrtext.cases.identity import Hashes
+from cbrtext.cases.identity import Hashes, hash_texts
 from cbrtext.errors import DataError
 
-__all__ = ["as_column", "as_labels", "is_missing", "members_of", "number_classes", "written"]
+__all__ = ["as_column", "as_labels", "by_written_name", "is_missing", "members_of", "number_classes", "written"]
+
+_T = TypeVar("_T")
 
 
 def is_missing(value: object) -> bool:
@@ -78,10 +80,17 @@ def written(label: Hashable) -> Any:
     return "|".join(sorted(map(str, label))) if isinstance(label, frozenset) else label
 
 
-def number_classes(labels: Array, content: Hashes) -> tuple[tuple[Hashable, ...], Ints, Hashes]:
+def by_written_name(values: Mapping[Hashable, _T]) -> dict[str, _T]:
+    """Key the classes' values by text, as JSON must. Quotes tell apart labels that read alike, such as 1 and "1"."""
+    spell = str if len(set(map(str, values))) == len(values) else repr
+    return {spell(label): value for label, value in values.items()}
+
+
+def number_classes(labels: Array, content: Hashes, ids: Array | None) -> tuple[tuple[Hashable, ...], Ints, Hashes]:
     """Return the class names, each case's class number and each class's hash.
 
-    Classes are numbered by what they contain, so renaming them changes no number. Unlabelled cases get -1.
+    Classes are numbered by what they contain, so renaming them changes no number. Classes that contain the same
+    problems go by their cases' ids, if any were given. Unlabelled cases get -1.
     """
     column = labels.tolist()
     names = sorted({label for label in column if label is not None}, key=lambda label: repr(written(label)))
@@ -89,6 +98,9 @@ def number_classes(labels: Array, content: Hashes) -> tuple[tuple[Hashable, ...]
     by_name = np.fromiter(map(numbers.__getitem__, column), dtype=np.int64, count=len(column))
     hashes = np.zeros(len(names), dtype=np.uint64)
     np.add.at(hashes, by_name[by_name >= 0], content[by_name >= 0])
-    order = np.argsort(hashes, kind="stable")
+    by_ids = np.zeros_like(hashes)
+    if ids is not None and len(np.unique(hashes)) < len(hashes):
+        np.add.at(by_ids, by_name[by_name >= 0], hash_texts(map(str, ids[by_name >= 0].tolist())))
+    order = np.lexsort((by_ids, hashes))
     codes = np.append(np.argsort(order), -1)[by_name]
     return tuple(names[number] for number in order), read_only(codes), hashes[order]

@@ -57,13 +57,19 @@ def splits_of(graph: CaseGraph, cv: Any = None, *, repeats: int = 1) -> list[Spl
     if hasattr(cv, "split") and not isinstance(cv, str):
         rows = np.flatnonzero(cases.labelled)
         groups = None if cases.groups is None else cases.groups[rows].astype(str)
-        pairs: Any = [(rows[a], rows[b]) for a, b in cv.split(rows[:, None], cases.codes[rows], groups)]
+        try:
+            pairs: Any = [(rows[a], rows[b]) for a, b in cv.split(rows[:, None], cases.codes[rows], groups)]
+        except ValueError as cause:
+            raise SettingError(f"cv cannot split these {len(rows):,} labelled cases: {cause}") from cause
     elif cv is None and cases.splits is not None:
         test, names = given_test_cases(cases), cases.splits.astype(str)
+        for side, rows_of_side in {} if test is None else {"training": ~test, "test": test}.items():
+            if not cases.labelled[rows_of_side].any():
+                raise DataError(f"The split's {side} cases have no labels. Label them, or leave out --split (split=).")
         pairs = [(~test, test)] if test is not None else [(names != name, names == name) for name in np.unique(names)]
-    elif cv is None or (isinstance(cv, int) and cv >= 2):
-        pairs = _folds(graph, cv or FOLDS, repeats)
-    elif isinstance(cv, int | float | str):
+    elif cv is None or (isinstance(cv, int | np.integer) and cv >= 2):
+        pairs = _folds(graph, int(cv or FOLDS), repeats)
+    elif isinstance(cv, int | float | str | np.number):
         raise SettingError(f"cv must be 2 or more folds, a scikit-learn splitter or pairs of positions, not {cv!r}.")
     else:
         pairs = cv

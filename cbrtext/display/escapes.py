@@ -3,8 +3,9 @@
 import html
 import re
 
-__all__ = ["for_html", "for_latex", "for_markdown", "for_spreadsheet", "visible"]
+__all__ = ["for_html", "for_latex", "for_markdown", "for_spreadsheet", "snippet", "visible"]
 
+_SNIPPET = 80  # characters
 # Control characters, line separators, overrides of the writing direction, and what is not text to XML or UTF-8.
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 # LaTeX's default encoding has a straight double quote in its typewriter font alone.
@@ -27,6 +28,12 @@ def visible(text: str) -> str:
     \x1b[31mred\n
     """
     return _UNSEEN.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def snippet(text: str) -> str:
+    """Return the start of a text on one line, enough to know a case by."""
+    line = " ".join(text.split(maxsplit=_SNIPPET))
+    return line if len(line) <= _SNIPPET else f"{line[: _SNIPPET - 3]}..."
 
 
 def for_html(text: str) -> str:

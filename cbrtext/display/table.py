@@ -11,7 +11,7 @@ from typing import Any
 from cbrtext.display.escapes import for_html, for_latex, for_markdown, for_spreadsheet, visible
 from cbrtext.errors import SettingError
 
-__all__ = ["FORMATS", "Table", "to_json"]
+__all__ = ["FORMATS", "Table", "finite", "to_json"]
 
 FORMATS = ("table", "json", "csv", "markdown", "latex")
 _MOST_SHOWN = 60  # rows, when a notebook or the prompt shows a table unasked
@@ -159,14 +159,15 @@ class Table:
 
 def to_json(data: Any) -> str:
     """Write strict JSON on one line, in ASCII, so that no terminal obeys it. Infinity becomes null."""
-    return json.dumps(_finite(data), allow_nan=False, default=str)
+    return json.dumps(finite(data), allow_nan=False, default=str)
 
 
-def _finite(data: Any) -> Any:
+def finite(data: Any) -> Any:
+    """Return plain data with None for each number that strict JSON cannot hold."""
     if isinstance(data, Mapping):
-        return {key: _finite(value) for key, value in data.items()}
+        return {key: finite(value) for key, value in data.items()}
     if isinstance(data, list | tuple):
-        return [_finite(value) for value in data]
+        return [finite(value) for value in data]
     return None if isinstance(data, float) and not math.isfinite(data) else data
 
 

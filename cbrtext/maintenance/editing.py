@@ -38,6 +38,8 @@ def run_editor(
     name: str, function: Callable[..., Any], graph: CaseGraph, options: Mapping[str, Any]
 ) -> tuple[Mask, dict[int, str]]:
     """Call an editor, and return which cases it keeps and a reason for each of the others."""
+    if len(graph) == 1:  # as in a training fold of two cases; it has no neighbours, and its class must stay
+        return np.ones(1, dtype=np.bool_), {}
     try:
         answer = function(graph, **options)
     except (CbrtextError, MemoryError):

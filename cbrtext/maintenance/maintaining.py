@@ -71,6 +71,7 @@ def maintain(
     """
     automatic = isinstance(algorithm, str) and algorithm == "auto"
     check_tolerance(tolerance)
+    size = size.item() if isinstance(size, np.generic) else size  # whether it is an int decides what 1 means
     if size is not None and not automatic:
         raise SettingError("size is for the algorithm auto; a named editor decides for itself how much to delete.")
     searching = automatic and size is None
@@ -151,12 +152,7 @@ def _trials(graph: CaseGraph, cv: Any, repeated: bool, notes: list[str]) -> Tria
 
 def _share_to_delete(size: Any, whole: CaseGraph, edited: CaseGraph) -> float:
     least, untouched = len(edited.cases.classes), len(whole) - len(edited)
-    if (
-        isinstance(size, bool)
-        or not isinstance(size, int | float | np.number)
-        or not size > 0
-        or (size > 1 and float(size) % 1)
-    ):
+    if isinstance(size, bool) or not isinstance(size, int | float) or not size > 0 or (size > 1 and float(size) % 1):
         raise SettingError(f"size is a number of cases, or a share between 0 and 1, not {size!r}.")
     keep = max(least, round(size * len(edited))) if size <= 1 and not isinstance(size, int) else int(size) - untouched
     if keep < least:

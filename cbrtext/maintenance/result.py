@@ -15,8 +15,10 @@ from cbrtext.arrays import Ints, read_only
 from cbrtext.cases import CaseBase, write
 from cbrtext.cases.files.writer import check_destination, inputs_of
 from cbrtext.cases.frames import is_mapping, take_rows
+from cbrtext.cases.labels import by_written_name
 from cbrtext.classification.scores import Scores
 from cbrtext.display import Result, Table
+from cbrtext.display.escapes import snippet
 from cbrtext.errors import DataError, SettingError
 from cbrtext.maintenance.trials import Trial
 from cbrtext.output import check_output, replacing
@@ -80,7 +82,7 @@ class Maintenance(Result):
             "settings": dict(self.settings),
             "n_kept": len(self.kept),
             "deleted": self.deleted,
-            "classes_kept": {str(name): size for name, size in self.cases.classes.items()},
+            "classes_kept": by_written_name(self.cases.classes),
             "before": self.before and self.before._asdict(),
             "after": self.after and self.after._asdict(),
             "n_tested": self.n_tested,
@@ -124,7 +126,7 @@ class Maintenance(Result):
 
     def _summary_table(self) -> Table:
         scores = [list(side or (None, None)) for side in (self.before, self.after)]
-        columns = {
+        columns: dict[str, list[Any]] = {
             "figure": ["cases", "accuracy", "macro-F1"],
             "before": [len(self.original), *scores[0]],
             "after": [len(self.kept), *scores[1]],
@@ -134,6 +136,8 @@ class Maintenance(Result):
             f"The standard error of the change in accuracy is {trial.error:.3f}."
             for trial in filter(None, [self.trial])
         ]
+        if self.before is None:  # the notes say why, unless no scores were asked for
+            columns = {name: values[:1] for name, values in columns.items()}
         return Table(columns, title=self.title(), notes=[*how, *self.notes])
 
     def _classes_table(self) -> Table:
@@ -148,8 +152,11 @@ class Maintenance(Result):
             "id": self.original.ids[rows],
             "row": rows,
             "label": [] if labels is None else labels[rows],
+            "reason": [self.reasons[row] for row in rows.tolist()],
         }
-        return Table(columns | {"reason": [self.reasons[row] for row in rows.tolist()]}, title=self.title())
+        if self.original.kind == "text":
+            columns["text"] = list(map(snippet, self.original.take(rows)))
+        return Table(columns, title=self.title())
 
     def _curve_table(self) -> Table:
         rows = [(trial.deleted, *trial.scores, trial.error) for trial in self.curve]

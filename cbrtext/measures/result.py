@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 from cbrtext.arrays import Floats
 from cbrtext.cases import CaseBase
-from cbrtext.cases.labels import written
+from cbrtext.cases.labels import by_written_name, written
 from cbrtext.display import Result, Table
+from cbrtext.display.table import finite
 from cbrtext.errors import SettingError, did_you_mean
 from cbrtext.registry import MeasureDeclaration, parse_call
 
@@ -156,7 +157,7 @@ class Profile(Result, _ById[float | None]):
             **{part: dict(self._each(part)) for part in ("k", "chance", "isolated", "tied")},
             **({"chance_sd": dict(self.chance_sd)} if "shuffles" in self._settings else {}),
             **({"intervals": dict(self.intervals)} if "halvings" in self._settings else {}),
-            "per_class": {name: {str(c): v for c, v in values.items()} for name, values in self.per_class.items()},
+            "per_class": {name: finite(by_written_name(values)) for name, values in self.per_class.items()},
             "versions": {name: finding.declared.version for name, finding in self._findings.items()},
         }
 

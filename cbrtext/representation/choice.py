@@ -90,7 +90,10 @@ class Representation:
                 _applied(step, "fit_transform", data[labelled], codes[labelled])
                 data = _applied(step, "transform", data)
             else:
-                raise SettingError(f"The representation {step.name} needs cases with single labels.")
+                raise SettingError(
+                    f"The representation {step.name} needs cases with single labels outside each fold, "
+                    "and duplicates, or members of a group, share a fold. Use one that reads no labels."
+                )
             terms = data if step.gives_terms else terms
         return Fitted(steps, encoding, data, terms).of_rows(np.argsort(order))
 

@@ -12,11 +12,11 @@ import numpy as np
 from cbrtext.arrays import Array, Floats, Ints, read_only
 from cbrtext.cases import CaseBase
 from cbrtext.display import Result, Table
+from cbrtext.display.escapes import snippet
 from cbrtext.maintenance.auditing.duplicates import Duplicates
 
 __all__ = ["Audit", "Confusion"]
 
-_SNIPPET = 80  # characters
 _CITED = 3  # neighbours
 
 
@@ -128,7 +128,7 @@ class Audit(Result):
         labels = [", ".join(name) if isinstance(name, list) else name for name in names] + [None]
         columns = {"id": self.cases.ids[rows], "label": [labels[code] for code in self.cases.codes[rows]], **columns}
         if self.cases.kind == "text":
-            columns["text"] = list(map(_snippet, self.cases.take(rows)))
+            columns["text"] = list(map(snippet, self.cases.take(rows)))
         return Table(columns, title=title, notes=notes, optional=["label"])
 
     def _suspects_table(self) -> Table:
@@ -179,8 +179,3 @@ class Audit(Result):
             "confusions": _confusions_table,
         }
     )
-
-
-def _snippet(text: str) -> str:
-    line = " ".join(text.split(maxsplit=_SNIPPET))
-    return line if len(line) <= _SNIPPET else f"{line[: _SNIPPET - 3]}..."
