@@ -2,7 +2,8 @@
 
 import difflib
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 __all__ = [
     "CbrtextError",
@@ -11,6 +12,7 @@ __all__ = [
     "PluginError",
     "SettingError",
     "Undefined",
+    "blaming",
     "did_you_mean",
     "listing",
 ]
@@ -38,13 +40,24 @@ class PluginError(CbrtextError):
     @classmethod
     def from_failure(cls, name: str, cause: Exception) -> "PluginError":
         """Name the plugin, and the line of its own at which ``cause`` arose."""
-        frames = traceback.extract_tb(cause.__traceback__)
+        frames = [frame for frame in traceback.extract_tb(cause.__traceback__) if frame.filename != __file__]
         frame = next((frame for frame in frames if frame.filename != frames[0].filename), frames[-1])
         return cls(f"{name} failed at {frame.filename}, line {frame.lineno}: {type(cause).__name__}: {cause}")
 
 
 class Undefined(CbrtextError):
     """A value does not exist for this input; the message is the reason."""
+
+
+@contextmanager
+def blaming(plugin: str) -> Iterator[None]:
+    """Turn whatever a plugin's code raises by accident into a `PluginError` that names it."""
+    try:
+        yield
+    except (CbrtextError, MemoryError):
+        raise
+    except Exception as cause:
+        raise PluginError.from_failure(plugin, cause) from cause
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

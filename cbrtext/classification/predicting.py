@@ -8,7 +8,7 @@ from scipy import sparse
 
 from cbrtext.arrays import Ints
 from cbrtext.classification.voting import largest_class
-from cbrtext.errors import CbrtextError, PluginError
+from cbrtext.errors import blaming
 from cbrtext.graph import QueryGraph
 from cbrtext.parallel import single_threaded_blas
 from cbrtext.registry import current_registry, parse_call
@@ -36,16 +36,11 @@ def predict(name: str, queries: QueryGraph) -> Ints:
         return np.full(len(queries), largest_class(base.codes[base.order]))
     training, labels = plain_vectors(known[base.order]), base.codes[base.order]
     testing = plain_vectors(queries.features)
-    try:
-        with single_threaded_blas(), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Liblinear failed to converge|The number of unique classes")
-            if hasattr(model, "predict_after"):
-                return np.asarray(model.predict_after(training, labels, testing))
-            return np.asarray(model.fit(training, labels).predict(testing))
-    except (CbrtextError, MemoryError):
-        raise
-    except Exception as cause:
-        raise PluginError.from_failure(f"The classifier {name}", cause) from cause
+    with blaming(f"The classifier {name}"), single_threaded_blas(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Liblinear failed to converge|The number of unique classes")
+        if hasattr(model, "predict_after"):
+            return np.asarray(model.predict_after(training, labels, testing))
+        return np.asarray(model.fit(training, labels).predict(testing))
 
 
 def plain_vectors(vectors: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cbrtext.arrays import Ints, Mask, read_only
-from cbrtext.errors import CbrtextError, PluginError
+from cbrtext.errors import PluginError, blaming
 from cbrtext.graph import CaseGraph
 
 __all__ = ["Edit", "keep_all", "run_editor", "sparing_classes"]
@@ -40,12 +40,8 @@ def run_editor(
     """Call an editor, and return which cases it keeps and a reason for each of the others."""
     if len(graph) == 1:  # as in a training fold of two cases; it has no neighbours, and its class must stay
         return np.ones(1, dtype=np.bool_), {}
-    try:
+    with blaming(f"The editor {name}"):
         answer = function(graph, **options)
-    except (CbrtextError, MemoryError):
-        raise
-    except Exception as cause:
-        raise PluginError.from_failure(f"The editor {name}", cause) from cause
     edit = answer if isinstance(answer, Edit) else Edit(answer)
     kept = _as_mask(name, edit.kept, len(graph))
     given = edit.reasons

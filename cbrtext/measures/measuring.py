@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cbrtext.arrays import Floats, read_only
-from cbrtext.errors import CbrtextError, PluginError, Undefined
+from cbrtext.errors import PluginError, Undefined, blaming
 from cbrtext.graph import CaseGraph, Neighbourhoods, QueryGraph
 from cbrtext.measures.requests import Request, resolve_measure
 from cbrtext.parallel import single_threaded_blas
@@ -76,13 +76,8 @@ def call_measure(request: Request, graph: Neighbourhoods) -> Any:
         graph.features  # noqa: B018 - raises Undefined, with the reason, where there are none
     answers = graph.cached(_answers)
     if (key := (function, repr(sorted(options.items())))) not in answers:
-        try:
-            with single_threaded_blas():
-                answers[key] = function(graph, **options)
-        except (CbrtextError, MemoryError):
-            raise
-        except Exception as cause:
-            raise PluginError.from_failure(request.id, cause) from cause
+        with blaming(request.id), single_threaded_blas():
+            answers[key] = function(graph, **options)
     return answers[key]
 
 

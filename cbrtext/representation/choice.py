@@ -12,7 +12,7 @@ from scipy import sparse
 from cbrtext.arrays import Ints
 from cbrtext.cases import CaseBase, FeatureTable
 from cbrtext.cases.encoding import Encoding
-from cbrtext.errors import CbrtextError, DataError, PluginError, SettingError
+from cbrtext.errors import DataError, SettingError, blaming
 from cbrtext.registry import Call, current_registry, parse_call, split_outside_brackets
 
 __all__ = ["Fitted", "Representation", "choose_representation"]
@@ -150,12 +150,8 @@ def _reads_labels(transformer: Any) -> bool:
 
 def _applied(step: Step, method: str, data: Any, *labels: Ints) -> Any:
     data = list(data) if isinstance(data, tuple) or getattr(data, "dtype", None) == np.dtype(object) else data
-    try:
+    with blaming(f"The representation {step.name}"):
         vectors = getattr(step.transformer, method)(data, *labels)
-    except (CbrtextError, MemoryError):
-        raise
-    except Exception as cause:
-        raise PluginError.from_failure(f"The representation {step.name}", cause) from cause
     matrix = sparse.csr_array(vectors) if sparse.issparse(vectors) else np.asarray(vectors)
     n_cases = data.shape[0] if hasattr(data, "shape") else len(data)
     if matrix.ndim != 2 or matrix.shape[0] != n_cases or matrix.dtype.kind not in "biuf":
