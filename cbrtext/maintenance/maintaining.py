@@ -2,16 +2,16 @@
 
 from contextlib import nullcontext
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from cbrtext.arrays import read_only
-from cbrtext.classification.splits import check_classes, given_test_cases, split_notes, splits_of
+from cbrtext.arrays import Mask, read_only
+from cbrtext.classification.splits import FOLDS, check_classes, given_test_cases, split_notes, splits_of
 from cbrtext.classification.voting import VOTE_K
 from cbrtext.errors import DataError, SettingError
 from cbrtext.graph import CaseGraph, as_graph
-from cbrtext.maintenance.algorithms import choose_algorithm
+from cbrtext.maintenance.algorithms import Algorithm, choose_algorithm
 from cbrtext.maintenance.auto import after_deleting, most_deletion
 from cbrtext.maintenance.result import Maintenance
 from cbrtext.maintenance.trials import Trial, Trials, trial_splits
@@ -26,6 +26,13 @@ TOLERANCE = 0.005
 _COSTLY = 0.01
 _SEARCHES_FOR_AUTO = 22  # on a large case base it compares so many times the pairs of its first held-out vote
 _BYTES_PER_CASE = 8_000  # for auto's lists of neighbours
+
+
+class _Edited(NamedTuple):
+    kept: Mask
+    reasons: dict[int, str]
+    trial: Trial | None  # the same edit, scored on held-out cases
+    curve: tuple[Trial, ...] = ()
 
 
 def maintain(
@@ -84,48 +91,34 @@ def maintain(
         rows = np.flatnonzero(whole.cases.labelled & (True if held is None else ~held))
         graph = whole if len(rows) == len(whole) else CaseGraph(whole.index.relearned(rows), whole.k)
         if searching:
-            check_memory(
-                _BYTES_PER_CASE * len(graph), f"auto on {len(graph):,} cases", 'Name an editor, such as "enn".'
-            )
-        notes = (
-            [f"{unlabelled:,} cases have no label, and stay."]
-            if (unlabelled := int((~whole.cases.labelled).sum()))
-            else []
-        )
+            work = f"auto on {len(graph):,} cases"
+            check_memory(_BYTES_PER_CASE * len(graph), work, 'Name an editor, such as "enn".')
+        unlabelled = int((~whole.cases.labelled).sum())
+        notes = [f"{unlabelled:,} cases have no label, and stay."] if unlabelled else []
         notes += [] if held is None else [f"The {int(held.sum()):,} test cases were not edited."]
         trials = _trials(whole, cv, searching and held is None, notes) if evaluate or searching else None
-        curve: dict[float, Trial] = {}
         if chosen:
-            kept, reasons = chosen.run(graph)
-            trial = trials and trials.of(lambda training: chosen.run(training)[0])
-        else:
-            share = 0.0 if size is None else _share_to_delete(size, whole, graph)
+            edited, goal = _by_algorithm(graph, chosen, trials), dict[str, Any]()
+        elif searching:
             # A given test set is for the report alone, so the search has folds of its own.
-            search = trials if held is None or not searching else Trials(graph, splits_of(graph, 5))
-            if searching and search:
-                share, curve = most_deletion(search, tolerance)
-            kept = after_deleting(graph, share)
-            reasons = reasons_for(*deletions(graph, int((~kept).sum())))
-            trial = (
-                curve[share]
-                if curve and search is trials
-                else trials and trials.of(partial(after_deleting, share=share))
-            )
-    if trials and trial and trials.before.accuracy - trial.scores.accuracy > max(tolerance, _COSTLY):
-        loss = 100 * (trials.before.accuracy - trial.scores.accuracy)
-        notes.append(f"This edit costs {loss:.1f} points of accuracy. auto, with no size, keeps within a tolerance.")
-    name = chosen.name if chosen else "auto"
-    settings = whole.index.describe() | {"algorithm": name, "k": whole.k}
-    settings |= {"tolerance": tolerance} if searching else {"size": size} if automatic else {}
+            search = trials if held is None else Trials(graph, splits_of(graph, FOLDS))
+            edited, goal = _within_tolerance(graph, tolerance, search, trials), {"tolerance": tolerance}
+        else:
+            edited, goal = _by_share(graph, _share_to_delete(size, whole, graph), trials), {"size": size}
+    loss = trials.before.accuracy - edited.trial.scores.accuracy if trials and edited.trial else 0
+    if loss > max(tolerance, _COSTLY):
+        notes.append(
+            f"This edit costs {100 * loss:.1f} points of accuracy. auto, with no size, keeps within a tolerance."
+        )
     return Maintenance(
         whole.cases,
-        read_only(np.setdiff1d(np.arange(len(whole)), rows[~kept])),
-        {int(rows[row]): reason for row, reason in reasons.items()},
-        settings,
+        read_only(np.setdiff1d(np.arange(len(whole)), rows[~edited.kept])),
+        {int(rows[row]): reason for row, reason in edited.reasons.items()},
+        whole.index.describe() | {"algorithm": chosen.name if chosen else "auto", "k": whole.k} | goal,
         before=trials.before if trials else None,
-        trial=trial or None,
+        trial=edited.trial,
         n_tested=trials.n_tested if trials else 0,
-        curve=tuple(curve.values()),
+        curve=edited.curve,
         notes=tuple(notes),
     )
 
@@ -136,6 +129,26 @@ def check_tolerance(tolerance: Any) -> None:
         raise SettingError(
             f"tolerance is a share of accuracy below 0.5, such as 0.005 for half a point, not {tolerance!r}."
         )
+
+
+def _by_algorithm(graph: CaseGraph, algorithm: Algorithm, trials: Trials | None) -> _Edited:
+    return _Edited(*algorithm.run(graph), trials.of(lambda training: algorithm.run(training)[0]) if trials else None)
+
+
+def _by_share(graph: CaseGraph, share: float, trials: Trials | None) -> _Edited:
+    kept = after_deleting(graph, share)
+    reasons = reasons_for(*deletions(graph, int((~kept).sum())))
+    return _Edited(kept, reasons, trials.of(partial(after_deleting, share=share)) if trials else None)
+
+
+def _within_tolerance(graph: CaseGraph, tolerance: float, search: Trials | None, trials: Trials | None) -> _Edited:
+    """Delete the largest share that ``search`` finds safe, and score that on ``trials``."""
+    if search is None:
+        return _by_share(graph, 0.0, None)
+    share, curve = most_deletion(search, tolerance)
+    if search is trials:  # the search has scored it already
+        return _by_share(graph, share, None)._replace(trial=curve[share], curve=tuple(curve.values()))
+    return _by_share(graph, share, trials)._replace(curve=tuple(curve.values()))
 
 
 def _trials(graph: CaseGraph, cv: Any, repeated: bool, notes: list[str]) -> Trials | None:
