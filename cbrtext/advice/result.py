@@ -111,12 +111,7 @@ class Advice(Result):
 
     def _table(self, names: tuple[str, ...], rows: list[tuple[Any, ...]], notes: list[str]) -> Table:
         title = f"{self.cases.describe()}; objective: {self.settings['objective']}"
-        return Table(
-            {name: [row[at] for row in rows] for at, name in enumerate(names)},
-            title=title,
-            notes=notes,
-            optional=names[2:],
-        )
+        return Table.from_rows(names, rows, title=title, notes=notes, optional=names[2:])
 
     _tables = MappingProxyType({"summary": _summary_table, "options": _options_table, "reasons": _reasons_table})
 

@@ -100,8 +100,7 @@ def validate(base: MetaCaseBase) -> tuple[dict[str, HeldOut], Table]:
     ]:
         rows += _of_indexing("Sani's set-up, tasks held out", hold_out(QUESTIONS["indexing without labels"], sani))[:2]
     names = ("question", "figure", "adviser", "low", "high", "baseline", "attributes")
-    columns = {name: [row[at] for row in rows] for at, name in enumerate(names)}
-    return held, Table(columns, title="Advice with whole sources held out, and 90% intervals")
+    return held, Table.from_rows(names, rows, title="Advice with whole sources held out, and 90% intervals")
 
 
 def _of_maintenance(name: str, held: HeldOut) -> list[tuple[Any, ...]]:

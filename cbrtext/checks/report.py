@@ -51,6 +51,6 @@ class CheckReport(Result):
         )
 
     def _checks(self) -> Table:
-        return Table({name: [getattr(v, name) for v in self.verdicts] for name in Verdict._fields}, title=self.name)
+        return Table.from_rows(Verdict._fields, self.verdicts, title=self.name)
 
     _tables: ClassVar[Mapping[str, Callable[[Any], Table]]] = {"summary": _summary, "checks": _checks}

@@ -5,7 +5,7 @@ import io
 import json
 import math
 import shutil
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from cbrtext.display.escapes import for_html, for_latex, for_markdown, for_spreadsheet, visible
@@ -40,6 +40,11 @@ class Table:
         self.columns = {name: _plain(values) for name, values in columns.items()}
         self.title, self.notes, self.row_notes, self.optional = title, tuple(notes), row_notes, optional
 
+    @classmethod
+    def from_rows(cls, names: Sequence[str], rows: Sequence[Sequence[Any]], **options: Any) -> "Table":
+        """Make a table from rows that each hold one value for each of ``names``."""
+        return cls({name: [row[at] for row in rows] for at, name in enumerate(names)}, **options)
+
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
 
@@ -64,6 +69,11 @@ class Table:
     def data(self) -> dict[str, list[Any]]:
         """Return the columns at full precision, with the rows' notes as one more."""
         return self.columns | ({} if self.row_notes is None else {"notes": list(map("; ".join, self.row_notes))})
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        """Yield each row of `data`, by the names of the columns."""
+        data = self.data()
+        return (dict(zip(data, row, strict=True)) for row in zip(*data.values(), strict=True))
 
     def render(self, format: str = "table") -> str:
         """Write the table as ``table``, ``json`` (one object a row), ``csv``, ``markdown``, ``latex`` or ``html``."""
@@ -110,9 +120,7 @@ class Table:
         return "\n\n".join(filter(None, [visible(self.title), body, "\n".join(notes)]))
 
     def _as_json(self) -> str:
-        data = self.data()
-        rows = (dict(zip(data, row, strict=True)) for row in zip(*data.values(), strict=True))
-        return "\n".join(to_json(row) for row in rows)
+        return "\n".join(map(to_json, self.records()))
 
     def _as_csv(self) -> str:
         data, page = self.data(), io.StringIO()

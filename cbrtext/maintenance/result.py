@@ -160,8 +160,7 @@ class Maintenance(Result):
 
     def _curve_table(self) -> Table:
         rows = [(trial.deleted, *trial.scores, trial.error) for trial in self.curve]
-        names = ("deleted", "accuracy", "macro_f1", "error")
-        return Table({name: [row[at] for row in rows] for at, name in enumerate(names)}, title=self.title())
+        return Table.from_rows(("deleted", "accuracy", "macro_f1", "error"), rows, title=self.title())
 
     _tables = MappingProxyType(
         {"summary": _summary_table, "classes": _classes_table, "removed": _removed_table, "curve": _curve_table}

@@ -122,9 +122,7 @@ class Experiment(Result):
         return Table(columns, title=title, notes=notes, optional=theirs)
 
     def _results_table(self) -> Table:
-        return Table(
-            dict(zip(Row._fields, zip(*self.rows, strict=True), strict=True)), title=self.spec.name, optional=["value"]
-        )
+        return Table.from_rows(Row._fields, self.rows, title=self.spec.name, optional=["value"])
 
     def _means_table(self) -> Table:
         means = self.means()

@@ -86,17 +86,13 @@ class Audit(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the result as plain data."""
-        tables = {name: self.table(name).data() for name in self._tables if name != "summary"}
         return {
             **self.cases.summary(),
             "settings": dict(self.settings),
             "estimated_wrong": self.estimated_wrong,
             "n_without_evidence": self.n_without_evidence,
             "notes": self._notes(),
-            **{
-                name: [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-                for name, columns in tables.items()
-            },
+            **{name: list(self.table(name).records()) for name in self._tables if name != "summary"},
         }
 
     def _notes(self) -> list[str]:
