@@ -84,9 +84,12 @@ def split_notes(graph: CaseGraph, splits: list[Split]) -> list[str]:
     codes, units, names = graph.codes, units_of(graph.cases), graph.cases.class_names
     lost = sorted({names[code] for train, test in splits for code in np.setdiff1d(codes[test], codes[train])}, key=str)
     leaked = sum(int(np.isin(units[test], units[train]).sum()) for train, test in splits)
-    return [f"A training set lacks the classes {listing(lost, 5)}, whose test cases count as errors."] * bool(lost) + [
-        f"In the given split, {leaked:,} test cases have a duplicate or a group among the training cases."
-    ] * bool(leaked)
+    notes = []
+    if lost:
+        notes.append(f"A training set lacks the classes {listing(lost, 5)}, whose test cases count as errors.")
+    if leaked:
+        notes.append(f"In the given split, {leaked:,} test cases have a duplicate or a group among the training cases.")
+    return notes
 
 
 def _folds(graph: CaseGraph, n_folds: int, repeats: int) -> Iterator[tuple[Mask, Mask]]:

@@ -103,16 +103,8 @@ def choose_representation(cases: CaseBase, wanted: Any, options: Mapping[str, An
     if not isinstance(wanted, str | None):
         if options or not (hasattr(wanted, "fit_transform") and hasattr(wanted, "transform")):
             raise SettingError(f"A representation is a name, or a transformer with its own options; not {wanted!r}.")
-        return Representation(
-            (
-                Step(
-                    " ".join(re.sub(r" at 0x\w+", "", repr(wanted)).split()),
-                    wanted,
-                    _reads_labels(wanted),
-                    gives_terms=True,
-                ),
-            )
-        )
+        name = " ".join(re.sub(r" at 0x\w+", "", repr(wanted)).split())
+        return Representation((Step(name, wanted, _reads_labels(wanted), gives_terms=True),))
     known = current_registry().representations
     is_default, wanted = wanted is None, wanted or cases.source.representation
     names = re.sub(r"^default\b", lambda _: cases.source.representation or "", wanted or "")
@@ -132,13 +124,8 @@ def choose_representation(cases: CaseBase, wanted: Any, options: Mapping[str, An
 
 def _step(call: Call, options: Mapping[str, Any]) -> Step:
     entry, given = current_registry().representations.find(call.name), {**options, **call.options}
-    step = Step(str(Call(entry.id, given)), entry.load()(**entry.options(given)))
-    return replace(
-        step,
-        supervised=entry.declared.supervised,
-        version=entry.declared.version,
-        gives_terms=entry.declared.gives == "terms",
-    )
+    name, transformer, declared = str(Call(entry.id, given)), entry.load()(**entry.options(given)), entry.declared
+    return Step(name, transformer, declared.supervised, declared.gives == "terms", declared.version)
 
 
 def _reads_labels(transformer: Any) -> bool:

@@ -80,14 +80,13 @@ class _Work:
             return splits_of(graph, split if graph.cases.splits is None else None)
         # Duplicates, and members of a group, follow the first of them.
         shuffled = np.random.default_rng(graph.seed).permutation(graph.order)
-        _, firsts, units, sizes = np.unique(units_of(graph.cases)[shuffled], True, True, True)
-        before = np.empty(len(sizes))
-        before[np.argsort(firsts)] = np.cumsum(sizes[np.argsort(firsts)]) - sizes[np.argsort(firsts)]
+        units = units_of(graph.cases)[shuffled]
+        _, firsts, units, sizes = np.unique(units, return_index=True, return_inverse=True, return_counts=True)
+        in_turn, before = np.argsort(firsts), np.empty(len(sizes))
+        before[in_turn] = np.cumsum(sizes[in_turn]) - sizes[in_turn]
         place = before[units] / len(graph)
-        return splits_of(
-            graph,
-            [(shuffled[place < split.train], shuffled[(place >= split.train) & (place < split.train + split.test)])],
-        )
+        training = place < split.train
+        return splits_of(graph, [(shuffled[training], shuffled[~training & (place < split.train + split.test)])])
 
     @cached_property
     def training(self) -> list[CaseGraph]:
