@@ -9,6 +9,7 @@ import numpy as np
 
 from cbrtext.arrays import Floats, Ints
 from cbrtext.compiling import kernel
+from cbrtext.graph.kernels.panels import PANEL_ROWS, PANEL_WIDTH, add_differences, add_squares
 from cbrtext.graph.kernels.shortlists import Search, collect
 
 __all__ = ["Rule", "score_block", "score_pairs", "score_row"]
@@ -23,9 +24,13 @@ class Rule(NamedTuple):
 
 
 @kernel()
-def _term(left: float, right: float, cap: float, squared: bool) -> float:
-    difference = min(abs(left - right), cap)
-    return difference * difference if squared else difference
+def _finish(sums: Floats, count: int, rule: Rule) -> None:
+    """Turn sums of differences into scores."""
+    total = 0.0
+    for cap in rule.caps:
+        total += cap
+    for lane in range(np.uint64(count)):
+        sums[lane] = -np.sqrt(sums[lane]) if rule.euclidean else 1 - sums[lane] * (1 / total) if total > 0 else 0.0
 
 
 @kernel()
@@ -46,26 +51,13 @@ def score_row(query: Floats, cases: Floats, first: int, count: int, rule: Rule, 
         for lane in lanes:
             out[lane] = 1 - out[lane] / weights[lane] if weights[lane] > 0 else 0.0
         return
-    # Four features at a time, so that the sums are loaded and stored a quarter as often.
-    squared, fours, total = rule.euclidean, len(caps) // 4 * 4, 0.0
-    for f in range(0, fours, 4):
-        a, b, c, d = cases[f, first:], cases[f + 1, first:], cases[f + 2, first:], cases[f + 3, first:]
-        values, limits = (
-            (query[f], query[f + 1], query[f + 2], query[f + 3]),
-            (caps[f], caps[f + 1], caps[f + 2], caps[f + 3]),
-        )
-        for lane in lanes:
-            out[lane] += (
-                _term(values[0], a[lane], limits[0], squared) + _term(values[1], b[lane], limits[1], squared)
-            ) + (_term(values[2], c[lane], limits[2], squared) + _term(values[3], d[lane], limits[3], squared))
-    for feature in range(fours, len(caps)):
+    for feature in range(len(caps)):
         value, cap, a = query[feature], caps[feature], cases[feature, first:]
-        for lane in lanes:
-            out[lane] += _term(value, a[lane], cap, squared)
-    for cap in caps:
-        total += cap
-    for lane in lanes:
-        out[lane] = -np.sqrt(out[lane]) if squared else 1 - out[lane] * (1 / total) if total > 0 else 0.0
+        for lane in range(np.uint64(count if rule.euclidean else 0)):
+            out[lane] += min(abs(value - a[lane]), cap) ** 2
+        for lane in range(np.uint64(0 if rule.euclidean else count)):
+            out[lane] += min(abs(value - a[lane]), cap)
+    _finish(out, count, rule)
 
 
 @kernel()
@@ -82,13 +74,27 @@ def score_block(
     offset: int,
     search: Search | None,
 ) -> None:
-    """Score the queries from ``start`` to ``stop`` against some cases, using the rows of ``out`` in rotation."""
-    for query in range(start, stop):
-        scores = out[(query - start) % len(out), offset:]
-        needed = max(0, min(count, query - first)) if search is not None and search.mutual else count
-        score_row(queries[query], cases, first, needed, rule, weights, scores)
-        if search is not None:
-            collect(search, query, first, first + count, scores, None)
+    """Score the queries from ``start`` to ``stop`` against some cases, using the rows of ``out`` in rotation.
+
+    Whole panels are read and written, so all three arrays need a panel's room past their ends.
+    """
+    caps = rule.caps[np.newaxis]
+    for batch in range(start, stop, PANEL_ROWS):
+        block = out[(batch - start) % len(out) :, offset:]
+        needed = max(0, min(count, batch + PANEL_ROWS - first)) if search is not None and search.mutual else count
+        for column in range(0, 0 if rule.gaps else needed, PANEL_WIDTH):
+            if rule.euclidean:
+                add_squares(queries[batch:], cases[:, first + column :], caps, block[:, column:])
+            else:
+                add_differences(queries[batch:], cases[:, first + column :], caps, block[:, column:])
+        for query in range(batch, min(batch + PANEL_ROWS, stop)):
+            scores = out[(batch - start) % len(out) + query - batch, offset:]
+            if rule.gaps:
+                score_row(queries[query], cases, first, needed, rule, weights, scores)
+            else:
+                _finish(scores, needed, rule)
+            if search is not None:
+                collect(search, query, first, first + count, scores, None)
 
 
 @kernel()

@@ -78,7 +78,7 @@ def _set_common(rows: Rows, first: int, stop: int, tile: Tile, width: int, commo
                 common[row - first, slot] = rows.values[entry] * rows.scales[row]
     for panel in range((width + PANEL_WIDTH - 1) // PANEL_WIDTH):
         for row in range(0, BATCH, PANEL_ROWS):
-            multiply_panel(common[row:], tile.panels[panel], out[row:, panel * PANEL_WIDTH :])
+            multiply_panel(common[row:], tile.panels[panel], common, out[row:, panel * PANEL_WIDTH :])
 
 
 @kernel()

@@ -22,8 +22,8 @@ class Tree(NamedTuple):
 
 
 def grow_tree(rows: Floats) -> Tree:
-    """Halve the cases along their widest feature, until each leaf fits in one scan."""
-    n_nodes = 2 ** (1 + max(0, int(np.ceil(np.log2(len(rows) / LANES))))) - 1
+    """Halve the cases along their widest feature, until each leaf fits in one scan; with few features, further."""
+    n_nodes = 2 ** (1 + max(0, int(np.ceil(np.log2(len(rows) / min(LANES, 12 * rows.shape[1])))))) - 1
     points, positions = rows.copy(), np.arange(len(rows))
     spans, boxes = np.empty((n_nodes, 2), dtype=np.int64), np.empty((n_nodes, 2, rows.shape[1]))
     spans[0] = 0, len(rows)

@@ -13,6 +13,7 @@ from cbrtext.cases.encoding import Encoding
 from cbrtext.cases.table import FeatureTable
 from cbrtext.errors import DataError
 from cbrtext.graph.kernels.differences import Rule, score_block, score_pairs
+from cbrtext.graph.kernels.panels import PANEL_ROWS, PANEL_WIDTH
 from cbrtext.graph.kernels.shortlists import LANES, Search, Shortlists
 from cbrtext.graph.kernels.trees import grow_tree, search_tree
 from cbrtext.graph.spaces.base import Space, Work
@@ -54,7 +55,8 @@ class Tabular(Space):
 
     def _hold(self, table: FeatureTable) -> None:
         self.table = table
-        self._rows = np.ascontiguousarray((table.values[:, self._used] - self._origin) * self._scales)
+        self._rows = np.zeros((len(table) + PANEL_WIDTH, len(self._used)))  # with room for a last panel
+        self._rows[: len(table)] = (table.values[:, self._used] - self._origin) * self._scales
         self._columns = np.ascontiguousarray(self._rows.T)
         self._gaps = bool(np.isnan(self._rows).any())
 
@@ -86,7 +88,10 @@ class Tabular(Space):
         return Rule(self._caps, self.metric == "euclidean", self._gaps or queries._gaps)
 
     def _score(self, queries: Self, rows: slice, columns: slice, height: int, search: Search | None) -> Floats:
-        out, rule = np.empty((height, columns.stop - columns.start + LANES)), self._rule(queries)
+        out, rule = (
+            np.empty((-(-height // PANEL_ROWS) * PANEL_ROWS, columns.stop - columns.start + LANES)),
+            self._rule(queries),
+        )
         for first in range(columns.start, columns.stop, _PART):
             count, room = min(_PART, columns.stop - first), np.empty(_PART)
             score_block(
@@ -102,7 +107,7 @@ class Tabular(Space):
                 first - columns.start,
                 search,
             )
-        return out[:, :-LANES]
+        return out[:height, :-LANES]
 
     def _search(self, queries: Self, search: Search) -> None:
         many = min(len(self), 8 * len(queries)) >= _LEAST_FOR_TREE
@@ -116,19 +121,23 @@ class Tabular(Space):
 
     def _by_tree(self, queries: Self, search: Search) -> bool:
         """Search through a tree, unless a few queries show that it would scan too many of its leaves."""
-        tree, rule = grow_tree(self._rows), self._rule(queries)
+        tree, rule = grow_tree(self._rows[: len(self)]), self._rule(queries)
+        lists = search.queries
         ranks, groups = search.cases.ranks[tree.positions], search.cases.groups[tree.positions]
         cases = Shortlists(
             np.empty((0, 0)), np.empty((0, 0), np.int64), np.full(len(self) + LANES, np.inf), ranks, groups
         )
 
-        def run(rows: Ints, lists: Shortlists = search.queries) -> int:
+        def run(rows: Ints) -> int:
             room = np.empty(LANES, dtype=np.int64), np.empty(LANES), np.empty(LANES)
             return search_tree(queries._rows, rows, tree, rule, Search(lists, cases, mutual=False), *room)
 
         few = np.arange(0, len(queries), len(queries) // 64)
-        scratch = Shortlists._make(array.copy() for array in search.queries)
-        if run(few, scratch) > _LEAF_SHARE * len(few) * len(tree.spans) / 2:
+        empty = [array[few] for array in lists]
+        scanned = run(few)
+        for array, before in zip(lists, empty, strict=True):
+            array[few] = before
+        if scanned > _LEAF_SHARE * len(few) * len(tree.spans) / 2:
             return False
         rows = tree.positions if queries is self else np.arange(len(queries))
         list(in_threads(run, [rows[part] for part in spans(len(rows), 2048)], "Finding neighbours"))
