@@ -7,6 +7,8 @@ from cbrtext.arrays import Floats, Mask
 
 from .latent import latent_graph, latent_note
 
+_TIED = 1e-8  # a radius is a chain of differences, so lengths this close are equal
+
 
 def lsc(graph: CaseGraph) -> Floats:
     """Return 1 less the share of all cases in each case's local set: itself, and those nearer than its nearest enemy.
@@ -31,12 +33,12 @@ def t1(graph: CaseGraph, *, form: Form = "auto") -> Measurement:
 
 def _kept(graph: CaseGraph) -> Floats:
     radii = _radii(graph)
-    by_size = graph.order[np.argsort(-radii[graph.order], kind="stable")]
+    by_size = graph.order[np.argsort(-np.rint(radii / (_TIED * radii.max() or 1))[graph.order], kind="stable")]
     holders = by_size[radii[by_size] > graph.distances[by_size, 0]]
     kept, places = np.ones(len(graph), dtype=np.bool_), np.argsort(by_size)
 
     def smaller_inside(rows: slice, distances: Floats) -> tuple[slice, Mask]:
-        return rows, (distances.round(12) < radii[holders[rows], None]) & (places > places[holders[rows], None])
+        return rows, (distances < radii[holders[rows], None] * (1 - _TIED)) & (places > places[holders[rows], None])
 
     for rows, inside in graph.space.map_blocks(smaller_inside, holders) if len(holders) else ():
         for case, absorbed in zip(holders[rows], inside, strict=True):
@@ -52,4 +54,4 @@ def _radii(graph: CaseGraph) -> Floats:
     while len(ready := np.flatnonzero(np.isnan(radii) & ~np.isnan(radii[enemies]))):
         radii[ready] = distances[ready] - radii[enemies[ready]]
     # Only an asymmetric similarity leaves a ring of enemies with no mutual pair.
-    return np.where(np.isnan(radii), distances / 2, radii).round(12)
+    return np.where(np.isnan(radii), distances / 2, radii)

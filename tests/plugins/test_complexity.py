@@ -115,11 +115,11 @@ def test_spheres_and_competence_equal_their_definitions(drawn):
 
     def radius(q):
         alone = distances[q, enemy[q]] == 1 or enemy[enemy[q]] == q
-        return round(distances[q, enemy[q]] / 2 if alone else distances[q, enemy[q]] - radius(enemy[q]), 12)
+        return distances[q, enemy[q]] / 2 if alone else distances[q, enemy[q]] - radius(enemy[q])
 
     kept = []
-    for case in sorted(order, key=lambda q: -radius(q)):
-        if all(distances[other, case] >= radius(other) for other in kept):
+    for case in sorted(order, key=lambda q: -round(radius(q), 9)):
+        if all(distances[other, case] >= radius(other) - 1e-9 for other in kept):
             kept.append(case)
     digraph = reference.knn_digraph((1 - distances).round(12), order, 3, labels)
     solved = nx.empty_graph(order)
