@@ -13,6 +13,7 @@ NAMES = [
     "dense_graph",
     "table_graph",
     "whole_profile",
+    "scale",
     "complexity",
     "sampling",
     "estimating",
