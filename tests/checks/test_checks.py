@@ -45,7 +45,7 @@ FAULTS = [
     ("degenerate_input", "graph.neighbours[:, 2]; return good", {}),
     ("needs", "return good", {"needs": ["graph"]}),
     ("needs", "return 0.0 if good is None else good", {"needs": ["graph"]}),
-    ("unchanged_arguments", "graph.similarities = graph.similarities / 2; return good", {}),
+    ("unchanged_arguments", "(s := graph.similarities).setflags(write=True); s /= 2; return good", {}),
 ]
 
 

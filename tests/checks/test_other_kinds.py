@@ -25,7 +25,7 @@ FAULTS = [
     ("editors", "sparse_input", "np.linalg.norm(graph.features, axis=1); return good"),
     ("editors", "nominal_and_missing", "graph.cases.kind == 'table' and graph.cases.data.sum(); return good"),
     ("editors", "degenerate_input", "graph.neighbours[:, 2]; return good"),
-    ("editors", "unchanged_arguments", "graph.similarities = graph.similarities / 2; return good"),
+    ("editors", "unchanged_arguments", "(s := graph.similarities).setflags(write=True); s /= 2; return good"),
     ("representations", "runs", "return 1 / 0"),
     ("representations", "shape", "return good[1:]"),
     ("representations", "finite", "return good * np.nan"),
