@@ -70,6 +70,9 @@ class Consultation:
         retriever, query = self.adviser.retriever, self.query
         usual = np.quantile(retriever.retrieve(weights).distances[:, 0], _UNLIKE)
         strange = retriever.beyond_range(query, list(weights))
+        sizes = [case.n_cases for case in self.adviser.cases if case.family == query.family]
+        if not sizes or query.n_cases < min(sizes) / 2 or all(query.attributes[n].value is None for n in weights):
+            return True
         return bool(found.distances[0, 0] > usual or sum(map(weights.__getitem__, strange)) > sum(weights.values()) / 3)
 
     def _precedents(self, found: Retrieved, option: str) -> tuple[Precedent, ...]:

@@ -4,12 +4,10 @@ Solutions are points in a space of their own. Sets of labels compare by Jaccard'
 is the simplest case, and texts by the cosine of their tf-idf vectors.
 """
 
-import math
-
 import numpy as np
 from scipy import sparse
 
-from cbrtext.arrays import Floats, Ints, Sparse
+from cbrtext.arrays import Ints, Sparse
 from cbrtext.cases import CaseBase
 from cbrtext.cases.labels import members_of
 from cbrtext.errors import Undefined
@@ -53,11 +51,7 @@ class Solutions:
             sizes = list(self._cases.classes.values())
             return sum(size * (size - 1) for size in sizes) / (sum(sizes) * (sum(sizes) - 1))
         sample = self.space.subset(np.random.default_rng(0).permutation(self.space.order)[:_MOST_FOR_CHANCE])
-
-        def total(rows: slice, block: Floats) -> float:
-            return float(block.sum() - block[:, rows].trace())
-
-        return math.fsum(sample.map_blocks(total, of="similarity")) / (len(sample) * (len(sample) - 1))
+        return sample.mean_similarity()
 
     def _indicators(self, cases: CaseBase) -> Sparse:
         """Return a column for each known label, and spare ones, which no case has, for a query's other labels."""

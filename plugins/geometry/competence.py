@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from cbrtext import CaseGraph, competence_model
-from cbrtext.arrays import Floats, Ints, positions_by_group
+from cbrtext.arrays import positions_by_group
 
 _MOST_BY_PAIRS = 64
 
@@ -18,7 +18,9 @@ def competence(graph: CaseGraph) -> float:
     groups = competence_model(graph, max(1, graph.k)).groups
     members = [graph.order[places] for places in positions_by_group(groups[graph.order])]
     sizes = np.array([len(rows) for rows in members])
-    spread = [len(rows) * (1 - _density(graph, rows)) for rows in members if len(rows) > _MOST_BY_PAIRS]
+    spread = [
+        len(rows) * (1 - graph.space.subset(rows).mean_similarity()) for rows in members if len(rows) > _MOST_BY_PAIRS
+    ]
     for size in np.unique(sizes[(sizes > 1) & (sizes <= _MOST_BY_PAIRS)]):
         alike, (left, right) = (
             np.array([members[group] for group in np.flatnonzero(sizes == size)]),
@@ -26,12 +28,3 @@ def competence(graph: CaseGraph) -> float:
         )
         spread.extend(size * (1 - graph.space.similarity(alike[:, left], alike[:, right]).mean(axis=1)))
     return (len(members) + math.fsum(spread)) / len(graph)
-
-
-def _density(graph: CaseGraph, members: Ints) -> float:
-    def total(rows: slice, similarities: Floats) -> float:
-        return float(similarities.sum() - similarities[:, rows].trace())
-
-    return math.fsum(graph.space.subset(members).map_blocks(total, of="similarity")) / (
-        len(members) * (len(members) - 1)
-    )

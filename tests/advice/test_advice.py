@@ -121,6 +121,7 @@ def test_it_says_when_it_knows_nothing_like_the_cases(corpus, tmp_path):
     learned(MetaCaseBase(Head(schema_version=1), tuple(planted())))[0].save(tmp_path / "texts.jsonl")
     table = CaseBase(np.random.default_rng(0).random((60, 3)), [0, 1] * 30)
     assert advise(table, "accuracy", meta=tmp_path / "texts.jsonl").answers["maintenance"].unlike
+    assert advise(corpus.subset(range(8))).answers["maintenance"].unlike
     assert not advise(corpus, "accuracy", meta=tmp_path / "texts.jsonl").answers["maintenance"].unlike
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import contextvars
 import os
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -113,6 +114,9 @@ def _workers(scheduler: str | None) -> Iterator[Any]:
     import joblib
 
     with contextlib.ExitStack() as stack:
+        # joblib replaces a worker that has grown by 300 MB, as compiling makes it, and loses no cell by that.
+        stack.enter_context(warnings.catch_warnings())
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         if scheduler:
             stack.enter_context(dask_client(scheduler))
             stack.enter_context(joblib.parallel_config(backend="dask"))

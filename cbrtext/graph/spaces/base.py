@@ -1,5 +1,6 @@
 """A space knows how cases compare. Everything above the graph is written against these few operations."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar
@@ -134,6 +135,14 @@ class Space:
         n_queries, make = self.block_maker(queries, of)
         tasks = spans(n_queries, _block_height(len(self)))
         return in_threads(lambda rows: function(rows, make(rows)), tasks, "Comparing all pairs")
+
+    def mean_similarity(self) -> float:
+        """Return the mean over all pairs of different points."""
+
+        def total(rows: slice, block: Floats) -> float:
+            return float(block.sum() - block[:, rows].trace())
+
+        return math.fsum(self.map_blocks(total, of="similarity")) / (len(self) * (len(self) - 1))
 
     def block_maker(self, queries: Self | ArrayLike | None, of: str) -> tuple[int, Callable[[slice], Floats]]:
         """Return the number of queries, and the function that gives the block of any slice of them."""

@@ -17,7 +17,7 @@ from cbrtext.graph.spaces.sparse_cosine import SparseCosine
 from cbrtext.graph.spaces.sparse_derived import Jaccard, SparseEuclidean
 from cbrtext.graph.spaces.tabular import Euclidean, Gower
 
-__all__ = ["make_space"]
+__all__ = ["WIDEST_TABLE", "make_space"]
 
 METRICS = ("cosine", "gower", "euclidean", "jaccard", "precomputed")
 WIDEST_TABLE = 256  # a wider array is probably embeddings

@@ -67,7 +67,7 @@ class FunctionSpace(Space):
             with _TURNS:
                 answers = function.function(pairs) if isinstance(function, Batched) else [function(*p) for p in pairs]
             scores = np.array(list(map(_number, answers)), float).reshape(len(pairs))
-        except CbrtextError:
+        except (CbrtextError, MemoryError):
             raise
         except Exception as cause:
             failure = PluginError.from_failure("The similarity function", cause)
