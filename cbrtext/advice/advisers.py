@@ -92,7 +92,7 @@ class Adviser:
         return Model(weights=weights, baseline=self.baseline)
 
     def _targets(self) -> Floats:
-        """Return what decides the choice: whether and how far indexing helps, or how the options that ever win differ."""
+        """Return what decides: whether and how far indexing helps, or how the options that ever win differ."""
         if self.question.kind == "indexing":
             # How badly indexing fails decides nothing, so losses are cut short.
             return np.hstack([self.helps, self.scores.clip(-2 * HELPS, 4 * HELPS) / (4 * HELPS)])
