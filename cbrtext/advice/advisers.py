@@ -97,6 +97,6 @@ class Adviser:
             # How badly indexing fails decides nothing, so losses are cut short.
             return np.hstack([self.helps, self.scores.clip(-2 * HELPS, 4 * HELPS) / (4 * HELPS)])
         wins = np.bincount(np.nanargmax(self.scores, axis=1), minlength=len(self.options))
-        contenders = self.scores[:, wins >= min(wins.max(), _CONTENDER * len(self.cases))]
+        contenders = self.scores[:, wins >= min(int(wins.max()), _CONTENDER * len(self.cases))]
         differences: Floats = contenders - np.nanmean(contenders, axis=1, keepdims=True)
         return differences

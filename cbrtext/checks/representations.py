@@ -117,7 +117,7 @@ def _vectors(name: str, cases: CaseBase) -> Vectors:
     matrices = fitted.vectors, again.vectors, fitted.transform(data), fitted.transform(data[np.arange(_FEW)])
     first, second, transformed, few = (matrix.toarray() if sparse.issparse(matrix) else matrix for matrix in matrices)
     graph = as_graph(cases, representation=name).with_k(_FEW)
-    agreement = graph.agreement.sum() / max(1, graph.valid.sum())
+    agreement = graph.agreement.sum() / max(1, int(graph.valid.sum()))
     return Vectors(first, second, transformed, few, float(agreement) - 1 / len(cases.classes))
 
 

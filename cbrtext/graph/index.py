@@ -80,7 +80,7 @@ class Index:
             return self.fitted_space
         folds = assign_folds(self.cases, CROSS_FITTING_FOLDS, self.order)
         views = []
-        for fold in track(range(folds.max() + 1), "Cross-fitting", folds.max() + 1):
+        for fold in track(range(folds.max() + 1), "Cross-fitting", int(folds.max()) + 1):
             others = self.order[folds[self.order] != fold]
             fitted = self.representation.fit(self.prepared[others], self.cases.codes[others], np.arange(len(others)))
             views.append(self._space_of(fitted.transform(self.prepared)))

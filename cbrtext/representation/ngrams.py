@@ -32,7 +32,7 @@ def count_word_ngrams(sequence: Array, lengths: Ints, words: pl.Series, longest:
     blocks, names = [counted(text_of, sequence, len(words))], [words]
     last, numbers = np.arange(len(sequence)), sequence  # where each run ends, and which run it is
     continues = np.append(text_of[1:] == text_of[:-1], False)
-    for _ in range(1, min(longest, lengths.max(initial=0))):
+    for _ in range(1, min(longest, int(lengths.max(initial=0)))):
         longer = continues[last]
         last = last[longer] + 1
         codes, numbers = np.unique(numbers[longer].astype(np.int64) * len(words) + sequence[last], return_inverse=True)

@@ -73,7 +73,7 @@ def _matrix(pairs: list[str], lines: list[int]) -> tuple[list[str], Sparse]:
     numbers = np.concatenate([np.array(row.replace(":", " ").split(), dtype=float) for row in pairs])
     indices, values = numbers[::2].astype(np.int64), numbers[1::2]
     sizes = [row.count(":") for row in pairs]
-    first, last = min(1, indices.min()), indices.max()
+    first, last = min(1, int(indices.min())), int(indices.max())
     kept = np.unique(indices) if last > _WIDEST else np.arange(first, last + 1)
     places = np.repeat(np.arange(len(pairs)), sizes), np.searchsorted(kept, indices)
     matrix = scipy.sparse.coo_array((values, places), shape=(len(pairs), len(kept))).tocsr()
