@@ -15,6 +15,7 @@ def left_out_bayes(vectors: Sparse, codes: Ints, units: Ints, *, alpha: float, l
     With ``learned_terms``, a term that only the unit has is out of the vocabulary, and rows of unit length are scaled
     back to it.
 
+    >>> from scipy import sparse
     >>> counts = sparse.csr_array([[2.0, 0], [1, 0], [0, 1], [0, 3]])
     >>> left_out_bayes(counts, np.array([0, 0, 1, 1]), np.arange(4), alpha=0.1, learned_terms=False).tolist()
     [0, 0, 1, 1]
