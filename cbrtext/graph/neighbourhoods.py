@@ -13,6 +13,7 @@ from cbrtext.arrays import Array, Floats, Ints, Mask, Sparse, read_only
 from cbrtext.cases import CaseBase
 from cbrtext.errors import SettingError
 from cbrtext.graph.spaces import Neighbours, Space
+from cbrtext.progress import check_memory
 
 if TYPE_CHECKING:
     from cbrtext.graph.casegraph import CaseGraph
@@ -21,6 +22,7 @@ __all__ = ["Neighbourhoods", "check_k"]
 
 _T = TypeVar("_T")
 MOST_EDGES = 500_000_000  # about 20 GB while they are searched for
+_BYTES_PER_EDGE = 40
 
 
 def check_k(k: Any) -> int:
@@ -56,6 +58,9 @@ class Neighbourhoods(ABC):
         self.k = self._reach(check_k(k))
         if len(self) * self.k > MOST_EDGES:
             raise SettingError(f"k = {k:,} on {len(self):,} cases is over the limit of {MOST_EDGES:,} edges. Lower k.")
+        check_memory(
+            _BYTES_PER_EDGE * len(self) * self.k, f"A graph of {len(self):,} cases with k = {self.k:,}", "Lower k."
+        )
         self._cache = self._family.setdefault(self.k, {})
 
     def __len__(self) -> int:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -45,7 +45,7 @@ class Space:
 
     metric: str
     symmetric = True
-    _tile_size: ClassVar[int] = 1024
+    _tile_size = 1024
     _no_score = 0.0  # only a higher score makes a neighbour
     _signed = False  # whether scores can fall below that
 

@@ -39,11 +39,11 @@ class FunctionSpace(Space):
     metric = "function"
     symmetric = False
     _signed = True
-    _tile_size = 128
 
     def __init__(self, points: Any, order: Ints | None, function: Callable[..., Any]) -> None:
         self._items, self._function = _items_of(points), Batched(function) if _declares_batches(function) else function
         super().__init__(len(self._items), order)
+        self._tile_size = max(128, len(self) // 500)  # short tasks, but not so many that listing them is the work
 
     def _take(self, rows: Ints) -> list[Any]:
         return [self._items[row] for row in rows.tolist()]
