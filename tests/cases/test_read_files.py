@@ -85,7 +85,7 @@ SAVED = {
     "no-header-semicolons.csv": sheet(header=None, delimiter=";"),
     "no-header-or-suffix": sheet([row[::-1] for row in ROWS], header=None, delimiter="\t"),
     "spaces.csv": sheet([(text, f" {label} ") for text, label in ROWS], header=(" Text", "CLASS ")),
-    "trailing-delimiters.csv": sheet(lineterminator="\v").replace("\v", ",,\n"),
+    "trailing-delimiters.csv": sheet(lineterminator="\v\n").replace("\v\n", ",,\n"),
     "concatenated.csv": sheet(ROWS[:2]) + sheet(ROWS[2:]),
 }
 
