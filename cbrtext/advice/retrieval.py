@@ -9,6 +9,7 @@ from cbrtext.advice.metacases import MetaCase
 from cbrtext.arrays import Floats, Ints
 from cbrtext.cases import FeatureTable
 from cbrtext.graph import make_space
+from cbrtext.graph.propagation import row_means
 
 __all__ = ["Retrieved", "Retriever"]
 
@@ -24,11 +25,7 @@ class Retrieved(NamedTuple):
 
     def mean(self, values: Floats) -> Floats:
         """Return the weighted mean of the neighbours' rows of ``values``, leaving NaN aside."""
-        near = values[self.positions]
-        counted = self.weights[..., None] * ~np.isnan(near)
-        with np.errstate(invalid="ignore"):
-            means: Floats = (np.nan_to_num(near) * counted).sum(axis=1) / counted.sum(axis=1)
-        return means
+        return row_means(values[self.positions], self.weights[..., None])
 
 
 class Retriever:

@@ -10,7 +10,7 @@ from msgspec import structs
 from cbrtext.cases.casebase import CaseBase
 from cbrtext.cases.files.content import PACKED
 from cbrtext.cases.files.formats import FORMATS
-from cbrtext.cases.files.reader import RECIPE_SUFFIXES, read
+from cbrtext.cases.files.reader import RECIPE_SUFFIXES, naming, read
 from cbrtext.cases.files.records import Options, Records, fold
 from cbrtext.cases.files.roles import build_cases
 from cbrtext.cases.publishers import DOWNLOADS, FETCHERS
@@ -117,12 +117,8 @@ def _read_download(name: str, path: Path, reading: Reading) -> CaseBase | None:
     """Read a publisher's download; or nothing, if the file is in some other format and has only kept the name."""
     if path.is_file() and set(map(str.lower, path.suffixes)) & set(FORMATS) - {".txt"}:
         return None
-    try:
+    with naming(path):
         cases = _cases_of(DOWNLOADS[name][1](path, _options(reading)), reading)
-    except OSError as error:
-        raise DataError(f"{error.filename or path}: It cannot be read ({error.strerror or error}).") from None
-    except DataError as error:
-        raise DataError(f"{path}: {error}") from None
     return cases.with_source(replace(cases.source, path=path.absolute()))
 
 

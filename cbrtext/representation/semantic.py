@@ -12,6 +12,7 @@ from cbrtext.compiling import kernel
 from cbrtext.errors import DataError
 from cbrtext.parallel import single_threaded_blas
 from cbrtext.progress import track
+from cbrtext.representation.selection import best_columns
 from cbrtext.representation.svd import leading_directions
 from cbrtext.representation.transformer import Transformer
 
@@ -35,8 +36,8 @@ class _Generalised(Transformer):
         """Learn how the terms are related, and return the generalised vectors."""
         matrix = _weights(data)
         self.frequencies_ = _document_frequencies(matrix)
-        commonest = np.argsort(-self.frequencies_, kind="stable")[: self.terms]
-        self.columns_: Ints = np.sort(commonest[self.frequencies_[commonest] > 0])
+        commonest = best_columns(self.frequencies_, self.terms)
+        self.columns_: Ints = commonest[self.frequencies_[commonest] > 0]
         self._learn(matrix)
         return self.transform(matrix)
 
