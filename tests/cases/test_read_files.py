@@ -4,13 +4,12 @@ import gzip
 import io
 import json
 import lzma
-import tempfile
 import zipfile
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reading import load, pairs
 
 from cbrtext.cases import CaseBase, read
 from cbrtext.errors import CbrtextError, DataError, SettingError
@@ -42,17 +41,6 @@ def zipped(members):
         for name, content in members.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return file.getvalue()
-
-
-def load(name, content, **options):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, name)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read(path, **options)
-
-
-def pairs(cases):
-    return list(zip(cases.data, cases.labels.tolist(), strict=True))
 
 
 CSV = sheet()

@@ -2,9 +2,7 @@ import gzip
 import io
 import json
 import tarfile
-import tempfile
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -13,6 +11,7 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reading import load, pairs
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 
 import cbrtext
@@ -26,17 +25,6 @@ COLUMNS = {"Text": TEXTS, "label": LABELS}
 OBJECTS = [{"text": text, "label": label} for text, label in ROWS]
 DOCUMENTS = {f"{label}/{row}.txt": text for row, (text, label) in enumerate(ROWS)}
 SVM = "# made by hand\n+1 qid:1 1:0.5 3:2 # first\n\n-1 qid:1 2:1e-1\r\n1.0 qid:2\n"
-
-
-def load(name, content, **options):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, name)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read(path, **options)
-
-
-def pairs(cases):
-    return list(zip(cases.data, cases.labels.tolist(), strict=True))
 
 
 def parquet(frame):
