@@ -29,7 +29,7 @@ def compared(name, points, metric, per_second):
     algorithms = ["kd_tree"] * (points.shape[1] <= 16) + ["brute"] * (len(points) <= 50_000)
     contenders = {"cbrtext": lambda: cbrtext.build_graph(points, K, metric).distances}
     cbrtext.build_graph(points[:5000], K, metric)
-    times, answers = race(contenders | {algorithm: peer(algorithm) for algorithm in algorithms}, rounds=2)
+    times, answers = race(contenders | {algorithm: peer(algorithm) for algorithm in algorithms}, rounds=5)
     assert all(np.allclose(answer, answers["cbrtext"], atol=1e-6) for answer in answers.values())
     best = min(algorithms, key=times.get)
     ratio = f"{times[best] / times['cbrtext']:.1f}x"

@@ -1,5 +1,6 @@
 """Array types, and the few array operations that every layer shares."""
 
+import math
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ __all__ = [
     "Ints",
     "Mask",
     "Sparse",
+    "aligned",
     "membership",
     "positions_by_group",
     "ratio",
@@ -25,6 +27,14 @@ Mask: TypeAlias = NDArray[np.bool_]
 Sparse: TypeAlias = Any  # scipy.sparse.csr_array, which ships no type information
 
 _ArrayT = TypeVar("_ArrayT", bound=Array)
+
+
+def aligned(shape: tuple[int, ...], value: float | None = None, dtype: DTypeLike = np.float64) -> Array:
+    """Return an array, empty or full of a value, that starts on a cache line, so that no vector load straddles two."""
+    size = math.prod(shape)
+    room = np.empty(size + 64, dtype) if value is None else np.full(size + 64, value, dtype)
+    start = -room.ctypes.data % 64 // room.itemsize
+    return room[start : start + size].reshape(shape)
 
 
 def ratio(numerator: Array, denominator: Array) -> Floats:

@@ -81,6 +81,19 @@ def test_near_ties_below_single_precision_are_ranked_exactly():
     assert make_space(vectors, "cosine").nearest(4).positions[0].tolist() == [1, 3, 4, 2]
 
 
+@pytest.mark.parametrize("k", [1, 7, 8, 9, 16, 17, 70])
+@pytest.mark.parametrize("group_size", [1, 3, 200])
+def test_lists_of_any_length_on_short_rows_full_of_ties(k, group_size):
+    rng = np.random.default_rng(k)
+    matrix = rng.integers(1, 3, (600, 40)) * (rng.random((600, 40)) < 0.05) * 1.0
+    matrix = matrix[np.argsort(matrix @ rng.random(40))]  # so that a group's rows are alike
+    unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(min=1e-9)
+    truth, order, groups = (unit @ unit.T).round(12), shuffled(600), np.arange(600) // group_size
+    expected = [reference.nearest(row, order, k, lambda c, q=q: groups[c] != groups[q]) for q, row in enumerate(truth)]
+    space = make_space(sparse.csr_array(matrix), "cosine", order)
+    assert listed(space.nearest(k, groups=groups)) == listed(space.nearest(k, range(600), groups=groups)) == expected
+
+
 def test_padding_is_refused_as_a_position():
     with pytest.raises(IndexError, match="pads"):
         make_space(sparse.eye_array(3)).similarity([0], [-1])

@@ -42,6 +42,28 @@ def test_euclidean_equals_scipy_at_any_magnitude(form, scale):
     assert np.allclose(space.distance(np.arange(1300)[:, None], found.positions) / scale, found.distances / scale)
 
 
+@pytest.mark.parametrize("apart", [0, 1e5, 1e12, 1e30])
+@pytest.mark.parametrize("levels", [2, 1000])
+def test_wide_euclidean_tables_are_exact_however_far_apart_their_clusters_lie(apart, levels):
+    rng = np.random.default_rng(0)
+    points, order = rng.integers(levels, size=(700, 30)) * 1.0, rng.permutation(700)
+    points[:, 0] = apart * rng.integers(2, size=700)
+    truth, space = cdist(points, points), make_space(points, "euclidean", order)
+    assert np.allclose(space.nearest(1, space.place(points + np.eye(30)[1] / 4)).distances, 0.25)
+    np.fill_diagonal(truth, np.inf)
+    expected = order[np.argsort(truth[:, order], kind="stable")[:, :5]]
+    assert np.array_equal(space.nearest(5).positions, expected)
+    assert np.array_equal(space.nearest(5, range(700)).positions, expected)
+
+
+@pytest.mark.parametrize("width", [1, 30])
+def test_ties_follow_the_tie_order_at_distances_too_great_for_twelve_decimals(width):
+    for distance in np.random.default_rng(0).uniform(1e8, 1e12, 40):
+        points = np.array([[0.0] * width] + [[distance] * width] * 99)
+        space = make_space(points, "euclidean", np.arange(100)[::-1].copy())
+        assert space.nearest(2).positions[0].tolist() == [99, 98]
+
+
 def test_a_gap_works_under_gower_and_is_named_otherwise():
     rows = [[0, 1], [1, None], [2, 3]]
     assert build_graph(rows, k=2).similarities.tolist() == [[0.5, 0], [0.5, 0.5], [0.5, 0]]

@@ -13,6 +13,8 @@ from numba import config, types
 from numba.core import cgutils, codegen
 from numba.extending import intrinsic
 
+from cbrtext.graph.kernels.lanes import in_every_lane
+
 __all__ = ["PANEL_ROWS", "PANEL_WIDTH", "add_differences", "add_squares", "multiply_panel"]
 
 PANEL_ROWS = 4
@@ -31,7 +33,7 @@ def _panel_kernel(term_of: Callable[[Any, Any, Any, Any], Any]) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         arrays = [context.make_array(t)(context, builder, a) for t, a in zip(signature.args, arguments, strict=True)]
-        zeros, first_lane, index = _VECTOR(None), ir.VectorType(ir.IntType(32), PANEL_WIDTH)(None), cgutils.intp_t
+        zeros, index = _VECTOR(None), cgutils.intp_t
 
         def address(array: int, row: Any, column: Any) -> Any:
             return cgutils.get_item_pointer(context, builder, signature.args[array], arrays[array], (row, column))
@@ -39,15 +41,14 @@ def _panel_kernel(term_of: Callable[[Any, Any, Any, Any], Any]) -> Any:
         def whole_row(array: int, row: Any) -> Any:
             return builder.bitcast(address(array, row, index(0)), _VECTOR.as_pointer())
 
-        def in_every_lane(array: int, row: int, column: Any) -> Any:
-            first = builder.insert_element(zeros, builder.load(address(array, index(row), column)), index(0))
-            return builder.shuffle_vector(first, zeros, first_lane)
+        def repeated(array: int, row: int, column: Any) -> Any:
+            return in_every_lane(builder, builder.load(address(array, index(row), column)), PANEL_WIDTH)
 
         sums = [cgutils.alloca_once_value(builder, zeros) for _ in range(PANEL_ROWS)]
         with cgutils.for_range(builder, builder.extract_value(arrays[1].shape, 0)) as loop:
-            values, cap = builder.load(whole_row(1, loop.index), align=8), in_every_lane(2, 0, loop.index)
+            values, cap = builder.load(whole_row(1, loop.index), align=8), repeated(2, 0, loop.index)
             for row, total in enumerate(sums):
-                term = term_of(builder, in_every_lane(0, row, loop.index), values, cap)
+                term = term_of(builder, repeated(0, row, loop.index), values, cap)
                 builder.store(builder.fadd(builder.load(total), term, flags=["contract"]), total)
         for row, total in enumerate(sums):
             builder.store(builder.load(total), whole_row(3, index(row)), align=8)

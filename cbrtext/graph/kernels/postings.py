@@ -6,10 +6,22 @@ import numpy as np
 
 from cbrtext.arrays import Array, Floats, Ints
 from cbrtext.compiling import kernel
+from cbrtext.graph.kernels.lanes import prefetch
 from cbrtext.graph.kernels.panels import PANEL_ROWS, PANEL_WIDTH, multiply_panel
-from cbrtext.graph.kernels.shortlists import Search, collect, consider
+from cbrtext.graph.kernels.shortlists import Search, Shortlists, collect, consider, offer
 
-__all__ = ["BATCH", "Rows", "Tile", "fill_tile", "inverse_norms", "score_pairs", "score_tile", "search_thin_tile"]
+__all__ = [
+    "BATCH",
+    "Rows",
+    "Tile",
+    "fill_tile",
+    "inverse_norms",
+    "list_weights",
+    "raise_floors",
+    "score_pairs",
+    "score_tile",
+    "search_thin_tile",
+]
 
 BATCH = 2 * PANEL_ROWS  # queries that share one pass over a tile's panels
 _SCAN_GAIN = 6  # cases that a scan passes in the time that one posting is walked
@@ -85,9 +97,16 @@ def _set_common(rows: Rows, first: int, stop: int, tile: Tile, width: int, commo
 def _add_postings(rows: Rows, row: int, tile: Tile, ends: Array, growing: bool, scores: Floats) -> np.uint64:
     # Unsigned indices spare the test for negative ones, and four loads ahead of their stores keep the pipeline full.
     cases, weights, one = tile.cases, tile.weights, np.uint64(1)
-    added = np.uint64(0)
+    added, last = np.uint64(0), len(rows.terms) - 1
     for entry in range(rows.starts[row], rows.starts[row + 1]):
         term, weight = rows.terms[entry], rows.values[entry] * rows.scales[row]
+        # Each term's postings lie elsewhere in memory, so ask for those of the coming terms.
+        soon, later = rows.terms[min(int(entry) + 3, last)], rows.terms[min(int(entry) + 8, last)]
+        prefetch(cases, tile.starts[soon])
+        prefetch(weights, tile.starts[soon])
+        prefetch(weights, tile.starts[soon] + 8)
+        prefetch(tile.starts, later)
+        prefetch(ends, later)
         at, end = np.uint64(tile.starts[term]), np.uint64(ends[term])
         added += end - at
         while at + np.uint64(4) <= end:
@@ -135,13 +154,13 @@ def score_tile(
 
 @kernel()
 def search_thin_tile(
-    rows: Rows, first: int, stop: int, tile: Tile, ends: Array, itself: bool, scores: Floats, search: Search
+    rows: Rows, first: int, stop: int, tile: Tile, ends: Array, itself: bool, room: Floats, hits: Array, search: Search
 ) -> None:
-    """Search as `score_tile` does, where there are no common terms. ``scores`` is 0 before and after each query.
+    """Search as `score_tile` does, where there are no common terms. ``room[0]`` is 0 before and after each query.
 
     A short query touches so few cases that walking its postings again is quicker than scanning the tile.
     """
-    floors = search.cases.floors[tile.first :]
+    floors, scores, hit_scores = search.cases.floors[tile.first :], room[0], room[1]
     for row in range(first, stop):
         width = (row if itself else tile.stop) - tile.first
         if (
@@ -152,14 +171,33 @@ def search_thin_tile(
             for case in range(np.uint64(width)):
                 scores[case] = 0.0
             continue
-        floor = search.queries.floors[row]
+        floor, n_hits = search.queries.floors[row], np.uint64(0)
         for term in rows.terms[rows.starts[row] : rows.starts[row + 1]]:
             for at in range(np.uint64(tile.starts[term]), np.uint64(ends[term])):
                 touched = tile.cases[at]
                 score, scores[touched] = scores[touched], 0.0
-                if score >= min(floor, floors[touched]):
-                    consider(search, row, tile.first + touched, score)
-                    floor = search.queries.floors[row]
+                hits[n_hits], hit_scores[n_hits] = touched, score
+                n_hits += np.uint64(score >= min(floor, floors[touched]))
+        for hit in range(n_hits):
+            consider(search, row, tile.first + hits[hit], hit_scores[hit])
+
+
+@kernel()
+def list_weights(rows: Rows, places: Ints, lists: Shortlists) -> None:
+    """Keep the greatest weights of each term in the list at its place, unless that is -1."""
+    for row in range(len(rows.scales)):
+        for entry in range(rows.starts[row], rows.starts[row + 1]):
+            place, weight = places[rows.terms[entry]], rows.values[entry] * rows.scales[row]
+            if place >= 0 and weight >= lists.floors[place]:
+                offer(lists, place, weight, 0)
+
+
+@kernel()
+def raise_floors(rows: Rows, weights: Floats, floors: Floats) -> None:
+    """Raise each row's floor to the most that one of its terms scores with that term's entry in ``weights``."""
+    for row in range(len(rows.scales)):
+        for entry in range(rows.starts[row], rows.starts[row + 1]):
+            floors[row] = max(floors[row], rows.values[entry] * rows.scales[row] * weights[rows.terms[entry]] - 1e-9)
 
 
 @kernel(reorders=True)

@@ -9,21 +9,34 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from cbrtext.arrays import Array, Floats, Ints
+from cbrtext.arrays import Array, Floats, Ints, aligned
 from cbrtext.compiling import kernel
+from cbrtext.graph.kernels.lanes import LANES, STRIDE, count_bits, insert, on_stack, prefetch, reaching
 
-__all__ = ["DECIMALS", "LANES", "Search", "Shortlists", "collect", "collect_block", "consider", "dot"]
+__all__ = [
+    "DECIMALS",
+    "Rescoring",
+    "Search",
+    "Shortlists",
+    "collect",
+    "collect_block",
+    "consider",
+    "dot",
+    "empty_lists",
+    "expect",
+    "offer",
+    "read_out",
+]
 
 DECIMALS = 12  # scores that agree this far are tied: what differs beyond is the order of the arithmetic
-LANES = 64  # scores tested at once; a row of scores needs this much room past its end
 _GRID = 10.0**DECIMALS
 
 
 class Shortlists(NamedTuple):
     """The state of one side of a search."""
 
-    scores: Floats  # (n, k), best first; -inf where empty
-    candidates: Ints  # (n, k), their ranks; -1 where empty
+    scores: Floats  # a row for each list, best first, in steps of the grid; -inf where empty
+    candidates: Array  # their ranks, in 32 bits; -1 where empty
     floors: Floats  # (n + LANES,), the least score that could still enter each list
     ranks: Ints  # (n,), each row's own place in the tie order
     groups: Ints  # (n,), rows of one group never list each other
@@ -35,31 +48,63 @@ class Search(NamedTuple):
     queries: Shortlists
     cases: Shortlists
     mutual: bool
+    k: int
+
+
+class Rescoring(NamedTuple):
+    """Both sides' vectors, which give the exact score of a pair whose rough one is high enough."""
+
+    queries: Floats
+    cases: Floats
+    euclidean: bool  # the score is minus the distance, and otherwise the dot product
+
+
+def empty_lists(k: int, lowest: float, ranks: Ints, groups: Ints) -> Shortlists:
+    """Return lists whose last k places admit scores from ``lowest``. Any before those are padding that none beats."""
+    shape = (len(ranks), k + -k % STRIDE)
+    scores = aligned(shape, -np.inf)
+    scores[:, : -k % STRIDE] = np.inf
+    return Shortlists(scores, aligned(shape, -1, np.int32), aligned((len(ranks) + LANES,), lowest), ranks, groups)
 
 
 @kernel()
-def _offer(lists: Shortlists, row: int | np.int64, score: float, rank: int) -> None:
-    scores, candidates = lists.scores[row], lists.candidates[row]
-    score = np.rint(score * _GRID) / _GRID
-    last = place = len(scores) - 1
-    if score < scores[last] or (score == scores[last] and rank > candidates[last]):
-        return
-    while place > 0 and (score > scores[place - 1] or (score == scores[place - 1] and rank < candidates[place - 1])):
-        scores[place], candidates[place] = scores[place - 1], candidates[place - 1]
-        place -= 1
-    scores[place], candidates[place] = score, rank
-    lists.floors[row] = max(lists.floors[row], scores[last] - 1 / _GRID)
+def read_out(lists: Shortlists, order: Ints, no_score: float, positions: Ints, scores: Floats) -> None:
+    """Write the listed cases, by the position that ``order`` gives each rank, and their scores."""
+    padding = lists.scores.shape[1] - scores.shape[1]
+    for row in range(len(scores)):
+        for place in range(scores.shape[1]):
+            rank = lists.candidates[row, padding + place]
+            positions[row, place] = order[rank] if rank >= 0 else -1
+            scores[row, place] = lists.scores[row, padding + place] / _GRID if rank >= 0 else no_score
+
+
+@kernel(inline=True)
+def expect(lists: Shortlists, row: int) -> None:
+    """Start to load a list that will soon be needed, where the order of the rows gives the processor no hint."""
+    for at in range(row * lists.scores.shape[1], (row + 1) * lists.scores.shape[1], STRIDE):
+        prefetch(lists.scores, at)
+        prefetch(lists.candidates, at)
+    prefetch(lists.floors, row)
+    prefetch(lists.groups, row)
+
+
+@kernel(inline=True)
+def offer(lists: Shortlists, row: int | np.uint64, score: float, rank: int) -> None:
+    """Enter a candidate in a list, if it is good enough, and raise the list's floor."""
+    last = insert(lists.scores, lists.candidates, row, np.rint(score * _GRID), rank) * (1 / _GRID)
+    # Whatever could round to the last score stays above the floor, even where the grid is finer than a float.
+    lists.floors[row] = max(lists.floors[row], last - 1 / _GRID - abs(last) * 2.0**-50)
 
 
 @kernel(inline=True)
 def consider(search: Search, query: int, case: int | np.int64, score: float) -> None:
     """Offer one pair to the shortlists of both its ends."""
-    queries, cases = search.queries, search.cases
-    if queries.groups[query] != cases.groups[case]:
-        if score >= queries.floors[query]:
-            _offer(queries, query, score, cases.ranks[case])
-        if score >= cases.floors[case]:
-            _offer(cases, case, score, queries.ranks[query])
+    queries, cases, row, column = search.queries, search.cases, np.uint64(query), np.uint64(case)
+    if queries.groups[row] != cases.groups[column]:
+        if score >= queries.floors[row]:
+            offer(queries, row, score, cases.ranks[column])
+        if score >= cases.floors[column]:
+            offer(cases, column, score, queries.ranks[row])
 
 
 @kernel(reorders=True)
@@ -71,37 +116,48 @@ def dot(left: Floats, right: Floats) -> float:
     return total
 
 
+@kernel(reorders=True)
+def _squared_distance(left: Floats, right: Floats) -> float:
+    total = 0.0
+    for column in range(len(left)):
+        total += (left[column] - right[column]) ** 2
+    return total
+
+
+@kernel(inline=True)
+def _rescore(exact: Rescoring, query: int, case: np.int64) -> float:
+    left, right = exact.queries[query], exact.cases[case]
+    return -np.sqrt(_squared_distance(left, right)) if exact.euclidean else dot(left, right)
+
+
 @kernel()
-def collect(
-    search: Search, query: int, first: int, stop: int, scores: Array, exact: tuple[Floats, Floats, float] | None
-) -> None:
+def collect(search: Search, query: int, first: int, stop: int, scores: Array, exact: Rescoring | None) -> None:
     """Offer a query's scores for the cases from ``first`` to ``stop`` to the shortlists.
 
-    Rough scores come with ``exact``: both sides' vectors, to rescore with, and a bound on the error.
+    Rough scores come with ``exact``, and must never be too low.
     """
-    queries, cases = search.queries, search.cases
     count = (min(stop, query) if search.mutual else stop) - first
-    floors = cases.floors[first:]
-    slack = 0.0 if exact is None else exact[2]
-    for start in range(0, count, LANES):
-        # Few scores pass a floor: find them without a branch, so that this loop is vectorised.
-        floor, hits = queries.floors[query], np.uint64(0)
-        for lane in range(np.uint64(LANES)):
-            at = np.uint64(start) + lane
-            least = min(floor, floors[at])
-            hits |= np.uint64(scores[at] >= (least if exact is None else least - slack)) << np.uint64(lane)
-        while hits:
-            column = start + np.int64(trailing_zeros(hits))
-            hits &= hits - np.uint64(1)
+    floors, noted, start = search.cases.floors[first:], on_stack(), 0
+    while start < count:
+        # Few scores reach a floor, and no branch could foresee which: note a batch of them, then go through it.
+        at, n_hits, floor = 0, 0, search.queries.floors[query]
+        while start < count and n_hits < LANES // 2:
+            noted[at] = hits = reaching(scores, floors, start, floor)
+            noted[at + 1] = start
+            at, n_hits, start = at + 2 * (hits != 0), n_hits + count_bits(hits), start + LANES
+        at = 0
+        for _ in range(n_hits):
+            hits = noted[at]
+            column = np.int64(noted[at + 1] + trailing_zeros(hits))
+            noted[at] = hits = hits & (hits - np.uint64(1))
+            at += 2 * (hits == 0)
             if column < count:
-                score = scores[column] if exact is None else dot(exact[0][query], exact[1][first + column])
+                score = scores[np.uint64(column)] if exact is None else _rescore(exact, query, first + column)
                 consider(search, query, first + column, score)
 
 
 @kernel()
-def collect_block(
-    search: Search, first_query: int, first: int, stop: int, block: Array, exact: tuple[Floats, Floats, float] | None
-) -> None:
+def collect_block(search: Search, first_query: int, first: int, stop: int, block: Floats) -> None:
     """Offer the scores of consecutive queries, one to each row of ``block``."""
     for row in range(len(block)):
-        collect(search, first_query + row, first, stop, block[row], exact)
+        collect(search, first_query + row, first, stop, block[row], None)

@@ -7,7 +7,8 @@ import numpy as np
 from cbrtext.arrays import Floats, Ints
 from cbrtext.compiling import kernel
 from cbrtext.graph.kernels.differences import Rule, score_row
-from cbrtext.graph.kernels.shortlists import LANES, Search, collect
+from cbrtext.graph.kernels.lanes import LANES
+from cbrtext.graph.kernels.shortlists import Search, collect, expect
 
 __all__ = ["Tree", "grow_tree", "search_tree"]
 
@@ -87,8 +88,9 @@ def search_tree(
     ``nodes`` and ``bounds`` are room for a stack. The search counts its cases in the order of the leaves.
     """
     scanned = 0
-    for row in rows:
+    for at, row in enumerate(rows):
         query, depth = queries[row], 1
+        expect(search.queries, rows[min(at + 1, len(rows) - 1)])
         nodes[0], bounds[0] = 0, np.inf
         while depth:
             depth -= 1

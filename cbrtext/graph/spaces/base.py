@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from cbrtext.arrays import Array, Floats, Ints, spans
 from cbrtext.errors import Undefined
-from cbrtext.graph.kernels.shortlists import DECIMALS, LANES, Search, Shortlists, collect_block
+from cbrtext.graph.kernels.lanes import LANES
+from cbrtext.graph.kernels.shortlists import DECIMALS, Search, collect_block, empty_lists, read_out
 from cbrtext.graph.spaces.tiling import cut, run_tasks
 from cbrtext.parallel import in_threads
 
@@ -104,13 +105,13 @@ class Space:
         cases, asking = self if among is None else self.subset(chosen), self._asking(queries)
         asking_groups = np.full(len(asking), -1) if isinstance(queries, Space) else own[_or_all(queries)]
         lowest = -np.inf if dissimilar and (self._signed or asking._signed) else self._no_score + 0.6 * 10.0**-DECIMALS
-        lists = _empty_lists(asking, k, lowest, asking_groups)
+        lists = empty_lists(k, lowest, asking.ranks, asking_groups)
         mutual = self.symmetric and queries is None and among is None
-        search = Search(lists, lists if mutual else _empty_lists(cases, 0, np.inf, own[chosen]), mutual)
+        search = Search(lists, lists if mutual else empty_lists(0, np.inf, cases.ranks, own[chosen]), mutual, int(k))
         if k and len(asking) and len(cases):
             cases._search(asking, search)
-        scores = np.where(lists.candidates < 0, self._no_score, lists.scores)
-        positions = np.append(chosen[cases.order], -1)[lists.candidates]
+        positions, scores = np.empty((len(asking), k), dtype=np.int64), np.empty((len(asking), k))
+        read_out(lists, chosen[cases.order], self._no_score, positions, scores)
         return Neighbours(positions, self._as_similarity(scores), self._as_distance(scores))
 
     def similarity(self, rows: ArrayLike, columns: ArrayLike, queries: Self | None = None) -> Floats:
@@ -187,7 +188,7 @@ class Space:
         def work(rows: slice, columns: slice) -> None:
             for part in spans(rows.stop, _block_height(columns.stop - columns.start), rows.start):
                 block = np.pad(score(part, columns), ((0, 0), (0, LANES)))
-                collect_block(search, part.start, columns.start, columns.stop, block, None)
+                collect_block(search, part.start, columns.start, columns.stop, block)
 
         return work
 
@@ -219,10 +220,3 @@ def _block_height(width: int) -> int:
 
 def _or_all(rows: ArrayLike | None) -> Array | slice:
     return slice(None) if rows is None else np.asarray(rows, dtype=np.int64)
-
-
-def _empty_lists(space: Space, k: int, lowest: float, groups: Ints) -> Shortlists:
-    shape = (len(space), k)
-    return Shortlists(
-        np.full(shape, -np.inf), np.full(shape, -1), np.full(len(space) + LANES, lowest), space.ranks, groups
-    )

@@ -11,20 +11,16 @@ from cbrtext.cases.encoding import Encoding
 from cbrtext.cases.table import FeatureTable
 from cbrtext.compiling import kernel
 from cbrtext.errors import DataError
-from cbrtext.graph.kernels.shortlists import LANES, Search, collect_block, dot
-from cbrtext.graph.spaces.base import Space, Work
+from cbrtext.graph.kernels.shortlists import Rescoring, Search, dot
+from cbrtext.graph.spaces.base import Space
+from cbrtext.graph.spaces.rough import search_roughly
 from cbrtext.graph.spaces.tabular import refuse_gaps
-from cbrtext.parallel import single_threaded_blas
 
 __all__ = ["DenseCosine"]
 
 
 class DenseCosine(Space):
-    """Rows of an array under the cosine; the distance is ``1 - s``.
-
-    BLAS finds the candidates in single precision. Each is rescored in double precision before it enters a shortlist,
-    so no result depends on BLAS's arithmetic.
-    """
+    """Rows of an array under the cosine; the distance is ``1 - s``."""
 
     metric = "cosine"
 
@@ -56,22 +52,7 @@ class DenseCosine(Space):
         return type(self)(points, order, self._encoding)
 
     def _search(self, queries: Self, search: Search) -> None:
-        with single_threaded_blas():
-            super()._search(queries, search)
-
-    def _searcher(self, queries: Self, search: Search) -> Work:
-        rough = self._unit.astype(np.float32)
-        rough_queries = rough if queries is self else queries._unit.astype(np.float32)
-        worst_error = (rough.shape[1] + 2) * 2.0**-24
-        exact = (queries._unit, self._unit, worst_error)
-
-        def work(rows: slice, columns: slice) -> None:
-            width = columns.stop - columns.start
-            block = np.empty((rows.stop - rows.start, width + LANES), dtype=np.float32)
-            np.matmul(rough_queries[rows], rough[columns].T, out=block[:, :width])
-            collect_block(search, rows.start, columns.start, columns.stop, block, exact)
-
-        return work
+        search_roughly(search, Rescoring(queries._unit, self._unit, euclidean=False))
 
     def _block_scorer(self, queries: Self) -> Callable[[slice, slice], Floats]:
         def score(rows: slice, columns: slice) -> Floats:

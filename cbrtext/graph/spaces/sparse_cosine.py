@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from cbrtext.arrays import Array, Floats, Ints, Sparse
+from cbrtext.arrays import Array, Floats, Ints, Sparse, aligned
 from cbrtext.errors import DataError
+from cbrtext.graph.kernels.lanes import LANES
 from cbrtext.graph.kernels.panels import PANEL_WIDTH
 from cbrtext.graph.kernels.postings import (
     BATCH,
@@ -16,11 +17,13 @@ from cbrtext.graph.kernels.postings import (
     Tile,
     fill_tile,
     inverse_norms,
+    list_weights,
+    raise_floors,
     score_pairs,
     score_tile,
     search_thin_tile,
 )
-from cbrtext.graph.kernels.shortlists import LANES, Search
+from cbrtext.graph.kernels.shortlists import Search, empty_lists
 from cbrtext.graph.spaces.base import Space, Work
 from cbrtext.parallel import in_threads
 
@@ -29,6 +32,7 @@ __all__ = ["SparseCosine"]
 # A term in more than this share of the cases is cheaper as a dense column; narrower vectors need a higher share.
 _COMMON_SHARE = 0.2 if PANEL_WIDTH == 32 else 0.3
 _THIN = 0.3  # multiply-adds for each pair, below which no dense column pays for itself
+_SHORT = 24  # terms in the mean case, up to which one term is a fair part of a cosine
 
 
 class SparseCosine(Space):
@@ -70,8 +74,7 @@ class SparseCosine(Space):
 
     def _index_tile(self, cases: slice) -> Tile:
         entries = int(self._rows.starts[cases.stop] - self._rows.starts[cases.start])
-        panels = _aligned((-(-(cases.stop - cases.start) // PANEL_WIDTH), self._n_common, PANEL_WIDTH))
-        panels.fill(0)
+        panels = aligned((-(-(cases.stop - cases.start) // PANEL_WIDTH), self._n_common, PANEL_WIDTH), 0)
         starts = np.zeros(len(self._slots) + 2, dtype=np.uint32)
         tile = Tile(cases.start, cases.stop, starts, np.empty(entries, np.uint16), np.empty(entries), panels)
         fill_tile(self._rows, tile)
@@ -79,7 +82,7 @@ class SparseCosine(Space):
 
     def _score(self, queries: Self, rows: slice, tile: Tile, height: int, search: Search | None) -> Floats:
         # The odd cache line keeps the rows from falling into the same cache sets.
-        out = _aligned((-(-height // BATCH) * BATCH, -(-(tile.stop - tile.first) // LANES) * LANES + 8))
+        out = aligned((-(-height // BATCH) * BATCH, -(-(tile.stop - tile.first) // LANES) * LANES + 8))
         itself = search is not None and search.mutual and rows.start == tile.first
         ends = tile.starts.copy() if itself else tile.starts[1:]
         if search is None or self._n_common:
@@ -87,8 +90,28 @@ class SparseCosine(Space):
             score_tile(queries._rows, rows.start, rows.stop, tile, ends, itself, common, out, search)
         else:
             out[0] = 0
-            search_thin_tile(queries._rows, rows.start, rows.stop, tile, ends, itself, out[0], search)
+            hits = np.empty(out.shape[1], np.uint16)
+            search_thin_tile(queries._rows, rows.start, rows.stop, tile, ends, itself, out, hits, search)
         return out[:height, : tile.stop - tile.first]
+
+    def _search(self, queries: Self, search: Search) -> None:
+        short, signed = self._matrix.nnz <= _SHORT * len(self), self._signed or queries._signed
+        if short and not signed and 4 * len(queries) >= len(self):
+            # Where enough cases share one of a query's terms to fill its list, that term alone sets a first floor.
+            barred = int(np.bincount(search.cases.groups - search.cases.groups.min()).max())
+            if barred <= search.k:
+                raise_floors(queries._rows, self._weights_reached_by(search.k + barred), search.queries.floors)
+        super()._search(queries, search)
+
+    def _weights_reached_by(self, n_cases: int) -> Floats:
+        """Return, for each term, a weight that it has in at least so many cases, or 0."""
+        frequent = np.flatnonzero(np.bincount(self._matrix.indices, minlength=len(self._slots)) >= n_cases)
+        places, weights = np.full(len(self._slots), -1), np.zeros(len(self._slots))
+        places[frequent] = np.arange(len(frequent))
+        lists = empty_lists(n_cases, 0.0, frequent, frequent)
+        list_weights(self._rows, places, lists)
+        weights[frequent] = lists.floors[: len(frequent)]
+        return weights
 
     def _searcher(self, queries: Self, search: Search) -> Work:
         index = self._index
@@ -124,11 +147,3 @@ def _slots_of_common_terms(matrix: Sparse) -> Array:
 def _writable(array: Array) -> Array:
     """Spare numba a second compilation, which a read-only or strided array would cause."""
     return np.require(array, requirements=["C", "W"])
-
-
-def _aligned(shape: tuple[int, ...]) -> Floats:
-    """Return an empty array that starts on a cache line, so that no vector load straddles two."""
-    size = int(np.prod(shape))
-    room = np.empty(size + 8)
-    start = -room.ctypes.data % 64 // 8
-    return room[start : start + size].reshape(shape)

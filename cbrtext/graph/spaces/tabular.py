@@ -13,10 +13,12 @@ from cbrtext.cases.encoding import Encoding
 from cbrtext.cases.table import FeatureTable
 from cbrtext.errors import DataError
 from cbrtext.graph.kernels.differences import Rule, score_block, score_pairs
+from cbrtext.graph.kernels.lanes import LANES
 from cbrtext.graph.kernels.panels import PANEL_ROWS, PANEL_WIDTH
-from cbrtext.graph.kernels.shortlists import LANES, Search, Shortlists
+from cbrtext.graph.kernels.shortlists import Rescoring, Search, empty_lists
 from cbrtext.graph.kernels.trees import grow_tree, search_tree
 from cbrtext.graph.spaces.base import Space, Work
+from cbrtext.graph.spaces.rough import LARGEST, search_roughly
 from cbrtext.parallel import in_threads
 
 __all__ = ["Euclidean", "EuclideanScores", "Gower", "Tabular", "refuse_gaps"]
@@ -124,13 +126,11 @@ class Tabular(Space):
         tree, rule = grow_tree(self._rows[: len(self)]), self._rule(queries)
         lists = search.queries
         ranks, groups = search.cases.ranks[tree.positions], search.cases.groups[tree.positions]
-        cases = Shortlists(
-            np.empty((0, 0)), np.empty((0, 0), np.int64), np.full(len(self) + LANES, np.inf), ranks, groups
-        )
+        cases = empty_lists(0, np.inf, ranks, groups)
 
         def run(rows: Ints) -> int:
             room = np.empty(LANES, dtype=np.int64), np.empty(LANES), np.empty(LANES)
-            return search_tree(queries._rows, rows, tree, rule, Search(lists, cases, mutual=False), *room)
+            return search_tree(queries._rows, rows, tree, rule, search._replace(cases=cases, mutual=False), *room)
 
         few = np.arange(0, len(queries), len(queries) // 64)
         empty = [array[few] for array in lists]
@@ -182,10 +182,14 @@ class EuclideanScores(Space):
         self._unit = min(1e3, 10 ** np.floor(np.log10(extent))) if extent > 0 else 1.0
 
     def _as_distance(self, scores: Floats) -> Floats:
-        return np.abs(scores) * self._unit
+        distances: Floats = np.abs(scores)
+        distances *= self._unit
+        return distances
 
     def _as_similarity(self, scores: Floats) -> Floats:
-        return 1 / (1 + self._as_distance(scores))
+        distances = self._as_distance(scores)
+        distances += 1
+        return np.reciprocal(distances, out=distances)
 
 
 class Euclidean(EuclideanScores, Tabular):
@@ -200,6 +204,14 @@ class Euclidean(EuclideanScores, Tabular):
         super()._hold(table)
         if self._gaps:
             refuse_gaps(self._rows, [table.names[feature] for feature in self._used], self.metric)
+
+    def _search(self, queries: Self, search: Search) -> None:
+        exact = Rescoring(queries._rows[: len(queries)], self._rows[: len(self)], euclidean=True)
+        numeric = len(self._caps) > _MOST_FOR_TREE and np.isinf(self._caps).all()
+        if numeric and max(max(rows.max(), -rows.min()) for rows in exact[:2]) < LARGEST:
+            search_roughly(search, exact)
+        else:
+            super()._search(queries, search)
 
 
 def refuse_gaps(values: Floats, names: Any, metric: str) -> None:

@@ -15,7 +15,7 @@ def cut(length: int, most: int) -> list[slice]:
     """Cut rows into equal tiles of at most ``most``, two or more for each thread, so that each thread has a pair."""
     group = 2 * thread_count()
     count = group * max(1, -(-length // (most * group)))
-    return spans(length, min(most, max(_LEAST_TILE, -(-length // count))))
+    return spans(length, min(most, max(_LEAST_TILE, 8 * -(-length // (8 * count)))))
 
 
 def run_tasks(
