@@ -14,6 +14,7 @@ NAMES = [
     "table_graph",
     "whole_profile",
     "scale",
+    "functions",
     "complexity",
     "sampling",
     "estimating",

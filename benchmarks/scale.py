@@ -1,4 +1,4 @@
-"""Every command on 200 to 200,000 cases of seven kinds: CPU seconds on one thread, and peak memory."""
+"""Every command on 200 to 200,000 cases of seven kinds: seconds and peak memory."""
 
 import json
 import math
@@ -24,21 +24,20 @@ COMMANDS = {
 }
 # Inputs and results are kept here, so that a run can resume. Delete a result to measure it again.
 FOLDER = Path(os.environ.get("CBRTEXT_SCALE", "build/scale"))
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "NUMBA_NUM_THREADS": "1"}
 
 
 def saved(kind: str, command: str, n: int) -> Path:
     return FOLDER / f"{kind}-{n}.{command.replace(' --measures ', '-')}.json"
 
 
-def measure(kind: str, command: str, n: int, limit: int = 600) -> None:
-    """Run one command, for at most ``limit`` CPU seconds, unless its figures are saved."""
+def measure(kind: str, command: str, n: int, limit: int = 900) -> None:
+    """Run one command, for at most ``limit`` seconds, unless its figures are saved."""
     if (path := saved(kind, command, n)).exists():
         return
     FOLDER.mkdir(parents=True, exist_ok=True)
     options = ["--metric", "cosine"] * (kind == "embeddings") + ["-o", FOLDER / "page.html"] * (command == "report")
     probe = [sys.executable, Path(__file__).with_name("scale_probe.py"), path, str(limit), COMMANDS[command]]
-    process(*probe, *command.split(), input_file(kind, n, FOLDER), *options, **_ONE_THREAD)()
+    process(*probe, *command.split(), input_file(kind, n, FOLDER), *options)()
 
 
 def _figures(kind: str, command: str) -> dict[int, dict]:
@@ -55,8 +54,8 @@ def _row(kind: str, command: str) -> dict:
         "Command": command.replace("--measures ", ""),
         **{f"{n:,}": _cell(found.get(n)) for n in SIZES},
         "Graphs": largest and f"{done[largest]['call'] / graphs[largest]['call']:.1f}",
-        "Exponents": ", ".join(f"{math.log10(b['call'] / a['call']):z.1f}" for a, b in steps),
-        "Memory": ", ".join(f"{b['MB'] / a['MB']:.1f}" for a, b in steps),
+        "Exponent": (steps or None) and f"{math.log10(steps[-1][1]['call'] / steps[-1][0]['call']):z.1f}",
+        "Memory": (steps or None) and f"{max(b['MB'] / a['MB'] for a, b in steps):.1f}",
     }
 
 

@@ -1,6 +1,5 @@
 """Tables as plain numbers, for whatever cannot take nominal or missing values."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,7 +29,7 @@ class Encoding:
         """Learn the levels and the means."""
         levels: list[Ints | None] = []
         means: list[float] = []
-        for column, nominal in zip(table.values.T, table.nominal, strict=True):
+        for column, nominal in zip(np.ascontiguousarray(table.values.T), table.nominal, strict=True):
             present = column[~np.isnan(column)]
             if nominal:
                 counts = np.bincount(present.astype(np.int64))
@@ -38,19 +37,15 @@ class Encoding:
                 means.extend(counts[_columns(kept)] / max(1, len(present)))
             else:
                 levels.append(None)
-                means.append(math.fsum(present.tolist()) / max(1, len(present)))
+                means.append(np.sort(present).sum() / max(1, len(present)))  # the same in any order of the rows
         return cls(table[np.arange(0)], tuple(levels), np.array(means))
 
     def encode(self, table: FeatureTable) -> Floats:
         """Return the vectors of a table that is coded like the fitted one."""
-        parts = [
-            column[:, None]
-            if levels is None
-            else np.where(np.isnan(column[:, None]), np.nan, column[:, None] == _columns(levels))
-            for column, levels in zip(table.values.T, self.levels, strict=True)
-        ]
-        vectors = np.hstack(parts)
-        return np.where(np.isnan(vectors), self.means, vectors)
+        vectors = table.values
+        if any(levels is not None for levels in self.levels):
+            vectors = np.hstack([_spread(*pair) for pair in zip(vectors.T[:, :, None], self.levels, strict=True)])
+        return np.ascontiguousarray(np.where(np.isnan(vectors), self.means, vectors))
 
     def decode(self, vectors: Floats) -> FeatureTable:
         """Return the table of new vectors, such as centroids; each nominal feature takes its strongest value."""
@@ -67,6 +62,10 @@ class Encoding:
             elif len(levels):
                 values[:, feature] = levels[(np.hstack([part, 1 - part]) if len(levels) == 2 else part).argmax(axis=1)]
         return FeatureTable(values, self.like.names, self.like.categories)
+
+
+def _spread(column: Floats, levels: Ints | None) -> Floats:
+    return column if levels is None else np.where(np.isnan(column), np.nan, column == _columns(levels))
 
 
 def _columns(levels: Ints) -> Ints:

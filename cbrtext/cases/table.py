@@ -81,6 +81,8 @@ class FeatureTable:
 
     def coded_like(self, other: "FeatureTable") -> "FeatureTable":
         """Return this table with another's order of columns and its codes; new nominal values get new codes."""
+        if (self.names, self.categories) == (other.names, other.categories):
+            return self
         if missing := [name for name in other.names if name not in self.names]:
             raise DataError(f"The queries lack the features {listing(missing)}.")
         positions = [self.names.index(name) for name in other.names]

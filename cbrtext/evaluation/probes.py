@@ -107,7 +107,16 @@ def _outsiders(graph: CaseGraph, k: int) -> Neighbours:
         positions, similarities, distances = graph.index.nearest(k)
         return best_first(np.where(abs(similarities - 1) < 1e-6, -1, positions), similarities, distances)
     units, k = _units(graph), graph.index.reach(k)
-    return graph.index.nearest(k) if units.max() + 1 == len(graph) else graph.space.nearest(k, groups=units)
+    if units.max() + 1 == len(graph):
+        return graph.index.nearest(k)
+    if (listed := graph.index.found) is None or listed.positions.shape[1] <= k:
+        return graph.space.nearest(k, groups=units)
+    # Longer lists are at hand, so only those that are crowded by their own unit need a search.
+    found = best_first(np.where(units[listed.positions] == units[:, None], -1, listed.positions), *listed[1:], k)
+    crowded = np.flatnonzero(found.positions[:, -1] < 0)
+    for whole, part in zip(found, graph.space.nearest(k, crowded, groups=units), strict=True):
+        whole[crowded] = part
+    return found
 
 
 def _linear(graph: CaseGraph, score: Callable[[Any, Floats, Any], Floats]) -> Floats:

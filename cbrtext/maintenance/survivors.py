@@ -3,15 +3,17 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cbrtext.arrays import Floats, Ints, Mask
+from cbrtext.arrays import Floats, Ints, Mask, read_only, spans
 from cbrtext.classification.voting import count_votes, largest_class
 from cbrtext.compiling import kernel
 from cbrtext.graph import CaseGraph
+from cbrtext.parallel import in_threads
 from cbrtext.progress import check_memory
 
 __all__ = ["Survivors"]
 
 _BYTES_PER_EDGE = 56
+_PART = 16_384  # lists for one thread to tidy
 
 
 class Survivors:
@@ -54,8 +56,14 @@ class Survivors:
         found, similarities = np.empty((len(asked), self.k), dtype=np.int64), np.empty((len(asked), self.k))
         state = (self._listed, self._similarities, self._complete, self.alive)
         while not _first_alive(*state, asked, int(without), found, similarities):
-            self._refill()
+            self._refill(self._drop_dead())
         return found, similarities
+
+    def lists(self) -> tuple[Ints, Floats]:
+        """Return every case's list as it is kept, uncopied and until the next call: it begins with `neighbours`."""
+        if ((lengths := self._drop_dead()) < self.k)[~self._complete].any():
+            self._refill(lengths)
+        return read_only(self._listed.view()), read_only(self._similarities.view())
 
     def correct(self, rows: ArrayLike | None = None, *, without: int = -1) -> Mask:
         """Return whether the vote of those neighbours gives each case its own label."""
@@ -67,12 +75,33 @@ class Survivors:
         correct: Mask = predicted == (codes if rows is None else codes[np.asarray(rows, dtype=np.int64)])
         return correct
 
-    def _refill(self) -> None:
+    def _drop_dead(self) -> Ints:
+        def tidy(part: slice) -> None:
+            _close_up(self._listed[part], self._similarities[part], self.alive, lengths[part])
+
+        lengths = np.empty(len(self.alive), dtype=np.int64)
+        list(in_threads(tidy, spans(len(lengths), _PART), "Tidying lists"))
+        return lengths
+
+    def _refill(self, lengths: Ints) -> None:
         depth = self._listed.shape[1]
-        rows = np.flatnonzero(~self._complete & (self.alive[self._listed].sum(axis=1) <= max(self.k, depth // 2)))
+        rows = np.flatnonzero(~self._complete & (lengths <= max(self.k, depth // 2)))
         found = self.graph.space.nearest(depth, rows, among=self.kept)
         self._listed[rows], self._similarities[rows] = found.positions, found.similarities
         self._complete[rows] = found.positions[:, -1] < 0
+
+
+@kernel()
+def _close_up(listed: Ints, similarities: Floats, alive: Mask, lengths: Ints) -> None:
+    """Move each row's survivors to its front, pad the rest, and write how many they are."""
+    for row in range(len(listed)):
+        cases, scores, count, end = listed[row], similarities[row], np.uint64(0), np.uint64(0)
+        while end < np.uint64(len(cases)) and cases[end] >= 0:
+            cases[count], scores[count] = cases[end], scores[end]
+            count, end = count + np.uint64(alive[np.uint64(cases[end])]), end + np.uint64(1)
+        for rank in range(count, end):
+            cases[rank], scores[rank] = -1, 0.0
+        lengths[row] = count
 
 
 @kernel()

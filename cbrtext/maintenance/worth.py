@@ -17,6 +17,7 @@ from msgspec import Meta
 from cbrtext.arrays import Floats, Ints, Mask, spans
 from cbrtext.compiling import kernel
 from cbrtext.graph import CaseGraph
+from cbrtext.graph.kernels.lanes import prefetch
 from cbrtext.maintenance.editing import Edit
 from cbrtext.maintenance.survivors import Survivors
 from cbrtext.parallel import in_threads
@@ -79,10 +80,10 @@ class _Rounds(Iterator[tuple[Ints, Floats]]):
 
     def __next__(self) -> tuple[Ints, Floats]:
         order, alive = self._order, self._survivors.alive
-        neighbours, similarities = self._survivors.neighbours(order)
+        neighbours, similarities = self._survivors.lists()
         values = _worths(order, neighbours, similarities, self._codes, self._stakes, alive)
         ascending = order[alive[order]][np.argsort(values[order[alive[order]]], kind="stable")]
-        going = _choose(ascending, neighbours[np.argsort(order), 0], self._codes, self._left)
+        going = _choose(ascending, neighbours[:, 0], self._codes, self._left)
         if not len(going):
             raise StopIteration
         self._survivors.remove(going)
@@ -91,8 +92,8 @@ class _Rounds(Iterator[tuple[Ints, Floats]]):
 
 def _worths(queries: Ints, neighbours: Ints, similarities: Floats, codes: Ints, stakes: Floats, alive: Mask) -> Floats:
     def add_up(part: slice) -> Floats:
-        values, totals = np.zeros(len(codes)), np.zeros(codes.max() + 1)
-        _add_worth(queries[part].copy(), neighbours[part], similarities[part], codes, stakes, alive, totals, values)
+        values, totals, votes = np.zeros(len(codes)), np.zeros(len(stakes)), np.empty(VOTERS)
+        _add_worth(queries[part].copy(), neighbours, similarities, codes, stakes, alive, totals, votes, values)
         return values
 
     # Parts of a fixed size, added in order, give the same sums on any number of threads.
@@ -117,17 +118,23 @@ def _choose(ascending: Ints, nearest: Ints, codes: Ints, left: Ints) -> Ints:
 def _add_worth(
     queries: Ints,
     neighbours: Ints,
-    weights: Floats,
+    similarities: Floats,
     codes: Ints,
     stakes: Floats,
     alive: Mask,
     totals: Floats,
+    votes: Floats,
     values: Floats,
 ) -> None:
-    """Add what each voter is worth to these queries; ``weights`` come in as similarities, and are overwritten."""
-    for row in range(len(queries)):
-        query, voters, votes = queries[row], neighbours[row], weights[row]
-        count = len(voters)
+    """Add what each voter is worth to these queries. ``totals``, of zeros, and ``votes`` are room to work in."""
+    for row, query in enumerate(queries):
+        coming = queries[min(row + 2, len(queries) - 1)] * neighbours.shape[1]
+        for at in range(coming, coming + VOTERS + 1, 8):
+            prefetch(neighbours, at)
+            prefetch(similarities, at)
+        voters, count = neighbours[query], min(VOTERS, neighbours.shape[1])
+        for rank in range(VOTERS):
+            votes[rank] = similarities[query, rank] if rank < count else 0.0
         while count and voters[count - 1] < 0:
             count -= 1
         third = votes[max(0, min(2, count - 1))]

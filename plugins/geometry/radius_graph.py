@@ -29,7 +29,8 @@ def density(graph: CaseGraph, *, radius: Radius = None) -> Measurement:
     radius, note = graph.cached(_radius, radius)
     ends = 0
     for members in _classes(graph, len(graph)):
-        ends += sum(list(graph.space.subset(members).map_blocks(lambda rows, d: int(_joined(rows, d, radius).sum()))))
+        space = graph.space.subset(members)
+        ends += sum(space.map_blocks(lambda rows, d: int(np.count_nonzero(_joined(rows, d, radius)))))
     return Measurement(1 - ends / (len(graph) * (len(graph) - 1)), notes=note)
 
 

@@ -1,12 +1,15 @@
 """Spheres that reach towards the nearest enemy: in [0, 1], and higher where they hold fewer cases."""
 
+from functools import partial
+
 import numpy as np
 
 from cbrtext import CaseGraph, Form, Measurement, feature_view, local_set_sizes, nearest_enemies
-from cbrtext.arrays import Floats, Mask
+from cbrtext.arrays import Floats, Ints, Mask
 
 from .latent import latent_graph, latent_note
 
+_STAGES = 32
 _TIED = 1e-8  # a radius is a chain of differences, so lengths this close are equal
 
 
@@ -37,13 +40,19 @@ def _kept(graph: CaseGraph) -> Floats:
     holders = by_size[radii[by_size] > graph.distances[by_size, 0]]
     kept, places = np.ones(len(graph), dtype=np.bool_), np.argsort(by_size)
 
-    def smaller_inside(rows: slice, distances: Floats) -> tuple[slice, Mask]:
-        return rows, (distances < radii[holders[rows], None] * (1 - _TIED)) & (places > places[holders[rows], None])
+    def smaller_inside(cases: Ints, others: Ints, rows: slice, distances: Floats) -> tuple[Ints, Mask]:
+        within = distances < radii[cases[rows], None] * (1 - _TIED)
+        return cases[rows], within & (places[others] > places[cases[rows], None])
 
-    for rows, inside in graph.space.map_blocks(smaller_inside, holders) if len(holders) else ():
-        for case, absorbed in zip(holders[rows], inside, strict=True):
-            if kept[case]:
-                kept &= ~absorbed
+    # In stages, since a dropped sphere neither drops another nor needs dropping again.
+    for stage in np.array_split(holders, min(_STAGES, 1 + len(holders) // 1000)):
+        if len(cases := stage[kept[stage]]):
+            others = np.flatnonzero(kept & (places >= places[cases[0]]))
+            compare, queries = partial(smaller_inside, cases, others), np.searchsorted(others, cases)
+            for some, inside in graph.space.subset(others).map_blocks(compare, queries):
+                for case, absorbed in zip(some, inside, strict=True):
+                    if kept[case]:
+                        kept[others[absorbed]] = False
     return kept.astype(np.float64)
 
 

@@ -75,6 +75,13 @@ def test_many_tiles_give_the_same_neighbours(form, threads):
     assert np.array_equal(found.positions, np.where(np.take_along_axis(truth, best, axis=1) > 0, best, -1))
 
 
+@forms
+@given(counts(least=4, signed=True))
+def test_the_mean_similarity_is_that_of_every_pair(form, matrix):
+    pairs = reference.cosines(matrix)[~np.eye(len(matrix), dtype=bool)]
+    assert make_space(form(matrix), "cosine").mean_similarity() == pytest.approx(pairs.mean(), abs=1e-11)
+
+
 def test_near_ties_below_single_precision_are_ranked_exactly():
     angles = 0.5 + 1e-9 * np.array([0, 3, 1, 2])
     vectors = np.vstack([[1, 0], np.column_stack([np.cos(angles), np.sin(angles)])])

@@ -32,6 +32,9 @@ def test_survivors_equal_a_fresh_search_after_every_deletion(drawn, k, random):
         left = [case for case in alive if case != spared]
         expected = [reference.nearest(row, left, k, lambda c, q=q: c != q) for q, row in enumerate(truth)]
         assert [row[row >= 0].tolist() for row in survivors.neighbours(without=spared)[0]] == expected
+        kept = [reference.nearest(row, alive, k, lambda c, q=q: c != q) for q, row in enumerate(truth)]
+        if random.random() < 0.5:  # so that neither way always finds the lists tidied by the other
+            assert [row[row >= 0].tolist()[:k] for row in survivors.lists()[0]] == kept
         votes = [
             reference.vote({c: {"similarity": truth[q, c]} for c in n}, labels, left) for q, n in enumerate(expected)
         ]

@@ -54,7 +54,7 @@ def test_lists_that_run_out_are_refilled(name, monkeypatch):
     points = np.vstack([rng.integers(0, 20, (80, 2)) + offset for offset in (0, 25, 50)])
     labels = [0] * 80 + rng.integers(0, 5, 80).tolist() + [1] * 80
     rows, k, refills, refill = points.tolist(), 10 if name == "complexity" else 3, [], Survivors._refill
-    monkeypatch.setattr(Survivors, "_refill", lambda self: refills.append(refill(self)))
+    monkeypatch.setattr(Survivors, "_refill", lambda *arguments: refills.append(refill(*arguments)))
     start = Survivors.__init__
     if name != "drop3":  # the others use up only short lists
         monkeypatch.setattr(Survivors, "__init__", lambda self, graph, **_: start(self, graph, depth=k + 1))

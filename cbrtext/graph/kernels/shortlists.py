@@ -26,6 +26,7 @@ __all__ = [
     "expect",
     "offer",
     "read_out",
+    "round_scores",
 ]
 
 DECIMALS = 12  # scores that agree this far are tied: what differs beyond is the order of the arithmetic
@@ -76,6 +77,14 @@ def read_out(lists: Shortlists, order: Ints, no_score: float, positions: Ints, s
             rank = lists.candidates[row, padding + place]
             positions[row, place] = order[rank] if rank >= 0 else -1
             scores[row, place] = lists.scores[row, padding + place] / _GRID if rank >= 0 else no_score
+
+
+@kernel()
+def round_scores(block: Floats) -> None:
+    """Round as a shortlist does, in one pass where numpy takes three."""
+    for row in block:
+        for column in range(len(row)):
+            row[column] = np.rint(row[column] * _GRID) / _GRID
 
 
 @kernel(inline=True)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from cbrtext.arrays import Array, Floats, Ints, spans
 from cbrtext.errors import Undefined
 from cbrtext.graph.kernels.lanes import LANES
-from cbrtext.graph.kernels.shortlists import DECIMALS, Search, collect_block, empty_lists, read_out
+from cbrtext.graph.kernels.shortlists import DECIMALS, Search, collect_block, empty_lists, read_out, round_scores
 from cbrtext.graph.spaces.tiling import cut, run_tasks
 from cbrtext.parallel import in_threads
 
@@ -139,11 +139,13 @@ class Space:
 
     def mean_similarity(self) -> float:
         """Return the mean over all pairs of different points."""
+        return round(self._total_similarity() / (len(self) * (len(self) - 1)), DECIMALS) + 0.0
 
+    def _total_similarity(self) -> float:
         def total(rows: slice, block: Floats) -> float:
             return float(block.sum() - block[:, rows].trace())
 
-        return math.fsum(self.map_blocks(total, of="similarity")) / (len(self) * (len(self) - 1))
+        return math.fsum(self.map_blocks(total, of="similarity"))
 
     def block_maker(self, queries: Self | ArrayLike | None, of: str) -> tuple[int, Callable[[slice], Floats]]:
         """Return the number of queries, and the function that gives the block of any slice of them."""
@@ -153,7 +155,8 @@ class Space:
 
         def make(rows: slice) -> Floats:
             block = score(rows, slice(0, len(self)))
-            return convert(block.round(DECIMALS, out=block))
+            round_scores(block)
+            return convert(block)
 
         return len(asking), make
 

@@ -64,6 +64,9 @@ class DenseCosine(Space):
 
         return score
 
+    def _total_similarity(self) -> float:
+        return float(np.square(self._unit[self.order].sum(axis=0)).sum() - self._unit.any(axis=1).sum())
+
     def _score_pairs(self, queries: Self, rows: Ints, columns: Ints) -> Floats:
         out = np.empty(len(rows))
         _score_pairs(queries._unit, self._unit, rows, columns, out)

@@ -130,6 +130,11 @@ class SparseCosine(Space):
 
         return score
 
+    def _total_similarity(self) -> float:
+        # The squared length of the sum of the unit vectors holds every pair, and each of them with itself.
+        sums = self._rows.scales[self.order] @ self._matrix[self.order]
+        return float(np.square(sums).sum() - np.count_nonzero(self._rows.scales))
+
     def _score_pairs(self, queries: Self, rows: Ints, columns: Ints) -> Floats:
         out = np.empty(len(rows))
         score_pairs(queries._rows, self._rows, rows, columns, np.zeros(len(self._slots)), out)

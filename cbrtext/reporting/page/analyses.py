@@ -41,14 +41,16 @@ class Analyses:
 
 def analyse(graph: CaseGraph) -> Analyses:
     """Run each analysis as its own command would."""
-    audited = attempt(lambda: audit(graph))  # first, since its search is the widest and serves the others
     unclassified = why_unclassified(graph.cases)
+    # These two first, since their searches are the widest and serve the others.
+    maintenance: Maintenance | LeftOut = unclassified or attempt(lambda: maintain(graph))
+    audited = attempt(lambda: audit(graph))
     return Analyses(
         graph,
         profile(graph),
         audited,
         unclassified or attempt(lambda: estimate(graph)),
-        unclassified or attempt(lambda: maintain(graph)),
+        maintenance,
         attempt(lambda: advise(graph)),
     )
 
