@@ -22,7 +22,7 @@ _K = 30  # the neighbours that are found beforehand
 
 _OF_A_GRAPH = [
     *("vote", "case_complexity", "nearest_friends", "nearest_enemies", "friends_and_enemies", "local_set_sizes"),
-    *("spanning_tree", "competence_model", "feature_view", "pairwise_svms"),
+    *("spanning_tree", "feature_view", "pairwise_svms"),
     *("plot_classes", "plot_complexity", "plot_map", "plot_orders", "plot_overlap"),
 ]
 CALLS = {
@@ -35,6 +35,7 @@ CALLS = {
     "to_networkx": lambda graph: graph.to_networkx(),
     "write_graphml": lambda graph: cbrtext.write_graphml(graph, FOLDER / "saved.graphml"),
     "query": lambda graph: graph.query(graph.cases.subset(range(len(graph) // 10))).neighbours,
+    "competence_model": lambda graph: cbrtext.competence_model(graph).groups,
     **{name: getattr(cbrtext, name) for name in _OF_A_GRAPH},
     **{
         editor: lambda graph, editor=editor: cbrtext.maintain(graph, editor, evaluate=False)

@@ -15,6 +15,7 @@ __all__ = [
     "aligned",
     "in_seconds",
     "index_of",
+    "is_categorical",
     "is_frame",
     "is_mapping",
     "is_temporal",
@@ -84,7 +85,7 @@ def take_rows(data: Any, rows: Ints) -> Any:
 
 def texts_of_frame(frame: Any) -> list[Any] | None:
     """Return the values of a frame that is one column of texts; for any other frame, None."""
-    if len(frame.columns) != 1 or _is_categorical(column := frame[frame.columns[0]]):
+    if len(frame.columns) != 1 or is_categorical(column := frame[frame.columns[0]]):
         return None
     values: list[Any] = column.to_list()
     return values if any(isinstance(value, str) for value in values) else None
@@ -98,7 +99,7 @@ def table_of_frame(frame: Any) -> FeatureTable:
     for name in frame.columns:
         column = frame[name]
         values = column.to_numpy()
-        if _is_categorical(column):
+        if is_categorical(column):
             nominal.append(str(name))
         elif is_temporal(column):
             values = in_seconds(column)
@@ -108,7 +109,8 @@ def table_of_frame(frame: Any) -> FeatureTable:
     return FeatureTable.from_columns(columns, nominal)
 
 
-def _is_categorical(column: Any) -> bool:
+def is_categorical(column: Any) -> bool:
+    """Tell whether a column's type says that its values are categories."""
     return str(column.dtype).lower().startswith(("categor", "enum", "dictionary"))
 
 

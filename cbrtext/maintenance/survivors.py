@@ -35,7 +35,9 @@ class Survivors:
         check_memory(
             _BYTES_PER_EDGE * len(graph) * deep.k, f"Editing {len(graph):,} cases with k = {self.k:,}", "Lower k."
         )
-        self._listed, self._similarities = deep.neighbours.copy(), deep.similarities.copy()
+        padding = ((0, 0), (0, max(0, self.k - deep.k)))
+        self._listed = np.pad(deep.neighbours, padding, constant_values=-1)
+        self._similarities = np.pad(deep.similarities, padding)
         self._complete = (deep.valid.sum(axis=1) < deep.k) | (deep.k == len(graph) - 1)
 
     @property

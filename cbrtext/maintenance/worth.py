@@ -132,9 +132,9 @@ def _add_worth(
         for at in range(coming, coming + VOTERS + 1, 8):
             prefetch(neighbours, at)
             prefetch(similarities, at)
-        voters, count = neighbours[query], min(VOTERS, neighbours.shape[1])
+        voters, count = neighbours[query], VOTERS
         for rank in range(VOTERS):
-            votes[rank] = similarities[query, rank] if rank < count else 0.0
+            votes[rank] = similarities[query, rank]
         while count and voters[count - 1] < 0:
             count -= 1
         third = votes[max(0, min(2, count - 1))]

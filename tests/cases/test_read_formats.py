@@ -8,6 +8,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -284,3 +285,9 @@ def test_a_query_s_word_that_no_case_has_is_left_out(tmp_path):
     (tmp_path / "new.svm").write_text("1 2:3 700:1\n")
     queries = cbrtext.read(tmp_path / "new.svm").in_columns_of(cbrtext.read(tmp_path / "base.svm"))
     assert queries.data.toarray().tolist() == [[0, 3] + [0] * 598]
+
+
+def test_numbers_in_an_arrow_dictionary_are_categories():
+    zones = pd.array([10, 20, 30, 10], dtype=pd.ArrowDtype(pa.dictionary(pa.int8(), pa.int64())))
+    frame = pd.DataFrame({"zone": zones, "x": [1.0, 2, 3, 4], "label": list("abab")})
+    assert cbrtext.read(frame).data.categories == (("10", "20", "30"), None)

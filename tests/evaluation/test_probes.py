@@ -86,3 +86,16 @@ def test_dear_probes_have_limits_and_none_is_in_all():
 
 def test_the_probes_pass_the_public_checks():
     assert cbrtext.check_plugin("probe").verdicts
+
+
+@pytest.mark.parametrize("copies", [2, 20])
+def test_longer_lists_at_hand_give_the_vote_of_a_search_outside_each_group(copies):
+    rng = np.random.default_rng(0)
+    points = np.repeat(rng.normal(size=(400 // copies, 3)), copies, axis=0) + rng.normal(size=(400, 3)) / 100
+    labels, groups = rng.integers(3, size=400), np.arange(400) // copies
+    graph = build_graph(CaseBase(points, labels, groups=groups), 35, "euclidean")
+    distances = np.where(groups[:, None] == groups, np.inf, np.linalg.norm(points[:, None] - points, axis=2))
+    voters = np.argsort(distances)[:, :30]
+    weights = 1 / (1 + np.take_along_axis(distances, voters, axis=1))
+    winners = np.argmax([(weights * (labels[voters] == label)).sum(axis=1) for label in range(3)], axis=0)
+    assert np.array_equal(measure(graph, "probe.vote").per_case, winners == labels)

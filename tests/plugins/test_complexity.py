@@ -169,3 +169,21 @@ def test_shuffled_labels_are_harder_on_real_text(data, name):
         shuffled = profile(CaseBase(cases.data, np.random.default_rng(seed).permutation(cases.labels)), names)
         signs = {name: 1 if finding.declared.higher_is == "harder" else -1 for name, finding in true.findings.items()}
         assert [name for name in true if not signs[name] * (shuffled[name] - true[name]) > 0] == []
+
+
+def test_spheres_are_dropped_alike_where_they_are_too_many_for_one_stage():
+    rng = np.random.default_rng(0)
+    points = rng.random((4000, 2))
+    labels = (points * 4).astype(int).sum(axis=1) % 2
+    distances = (np.abs(points[:, None] - points) / np.ptp(points, axis=0)).mean(axis=2)
+    enemy = np.where(labels[:, None] == labels, np.inf, distances).argmin(axis=1)
+
+    def radius(q):
+        return distances[q, enemy[q]] / 2 if enemy[enemy[q]] == q else distances[q, enemy[q]] - radius(enemy[q])
+
+    radii, kept = np.array([radius(q) for q in range(4000)]), []
+    for case in np.argsort(-radii):
+        if (distances[kept, case] >= radii[kept] - 1e-9).all():
+            kept.append(case)
+    found = profile(CaseBase(points, labels), "geometry.t1").per_case["geometry.t1"]
+    assert np.flatnonzero(found).tolist() == sorted(kept)

@@ -12,6 +12,7 @@ import polars as pl
 from cbrtext.cases.files.content import Content, check_size, size_limit
 from cbrtext.cases.files.header import column_names
 from cbrtext.cases.files.records import Options, Records
+from cbrtext.cases.frames import is_categorical
 from cbrtext.cases.labels import is_missing
 from cbrtext.errors import DataError
 
@@ -64,7 +65,7 @@ def frame_records(frame: Any) -> Records:
     names = column_names([str(name) for name in frame.columns])
     given = {name: frame[key] for name, key in zip(names, frame.columns, strict=True)}
     columns = {name: _plain(column) for name, column in given.items()}
-    categorical = [name for name in names if str(given[name].dtype).lower().startswith(("categor", "enum"))]
+    categorical = [name for name in names if is_categorical(given[name])]
     return Records("cases", pl.DataFrame(columns), categorical=categorical, original=frame)
 
 
