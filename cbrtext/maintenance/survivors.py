@@ -62,7 +62,7 @@ class Survivors:
         return found, similarities
 
     def lists(self) -> tuple[Ints, Floats]:
-        """Return every case's list as it is kept, uncopied and until the next call: it begins with `neighbours`."""
+        """Return every case's list uncopied, so that any later call may change it. It begins with `neighbours`."""
         if ((lengths := self._drop_dead()) < self.k)[~self._complete].any():
             self._refill(lengths)
         return read_only(self._listed.view()), read_only(self._similarities.view())

@@ -101,6 +101,27 @@ def test_lists_of_any_length_on_short_rows_full_of_ties(k, group_size):
     assert listed(space.nearest(k, groups=groups)) == listed(space.nearest(k, range(600), groups=groups)) == expected
 
 
+@pytest.mark.parametrize("form", [sparse.csc_array, sparse.csr_array, np.asfortranarray])
+def test_given_similarities_may_lie_in_memory_either_way(form):
+    space = make_space(form([[1, 0, 0], [0, 1, 0.5], [0, 0.5, 1]]), "precomputed")
+    assert space.nearest(1).positions[:, 0].tolist() == [-1, 2, 1]
+
+
+def test_groups_may_have_any_numbers():
+    assert listed(make_space(sparse.csr_array(np.ones((3, 1)))).nearest(1, groups=[0, 0, 10**12])) == [[2], [2], [0]]
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_thin_signed_rows_list_dissimilar_cases_in_the_tie_order(threads):
+    rng = np.random.default_rng(3)
+    matrix = rng.choice([1.0, -1.0], (1500, 400)) * (rng.random((1500, 400)) < 0.005)
+    unit = matrix / np.linalg.norm(matrix, axis=1, keepdims=True).clip(min=1e-9)
+    truth, order = (unit @ unit.T).round(12) - 3 * np.eye(1500), shuffled(1500)
+    with using_threads(threads):
+        found = make_space(sparse.csr_array(matrix), "cosine", order).nearest(3, dissimilar=True)
+    assert np.array_equal(found.positions, order[np.argsort(-truth[:, order], kind="stable")[:, :3]])
+
+
 def test_padding_is_refused_as_a_position():
     with pytest.raises(IndexError, match="pads"):
         make_space(sparse.eye_array(3)).similarity([0], [-1])

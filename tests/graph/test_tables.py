@@ -64,6 +64,18 @@ def test_ties_follow_the_tie_order_at_distances_too_great_for_twelve_decimals(wi
         assert space.nearest(2).positions[0].tolist() == [99, 98]
 
 
+@pytest.mark.parametrize("width", [3, 30, 201])
+def test_a_euclidean_distance_is_the_same_from_a_search_a_pair_and_a_block(width):
+    space = make_space(np.random.default_rng(0).normal(size=(200, width)) * 1e8, "euclidean")
+    found, blocks = space.nearest(5), np.vstack(list(space.map_blocks(lambda _, block: block)))
+    assert np.array_equal(found.distances, space.distance(np.arange(200)[:, None], found.positions))
+    assert np.array_equal(found.distances, np.take_along_axis(blocks, found.positions, axis=1))
+
+
+def test_one_pair_needs_no_arrays():
+    assert make_space(np.array([[0.0, 0], [3, 4]]), "euclidean").similarity(0, 1) == pytest.approx(1 / 6)
+
+
 def test_a_gap_works_under_gower_and_is_named_otherwise():
     rows = [[0, 1], [1, None], [2, 3]]
     assert build_graph(rows, k=2).similarities.tolist() == [[0.5, 0], [0.5, 0.5], [0.5, 0]]

@@ -21,6 +21,8 @@ def in_every_lane(builder: Any, value: Any, width: int) -> Any:
 
 def _address(context: Any, builder: Any, kind: Any, array: Any, at: Any, width: int) -> Any:
     """Emit the address of the vector that starts at one element of a contiguous array."""
+    if kind.layout != "C":
+        raise TypeError(f"A vector needs contiguous memory, which {kind} does not promise.")
     element = builder.gep(context.make_array(kind)(context, builder, array).data, [at])
     return builder.bitcast(element, ir.VectorType(context.get_data_type(kind.dtype), width).as_pointer())
 

@@ -26,6 +26,7 @@ __all__ = [
     "expect",
     "offer",
     "read_out",
+    "rescore",
     "round_scores",
 ]
 
@@ -134,7 +135,8 @@ def _squared_distance(left: Floats, right: Floats) -> float:
 
 
 @kernel(inline=True)
-def _rescore(exact: Rescoring, query: int, case: np.int64) -> float:
+def rescore(exact: Rescoring, query: int, case: int | np.int64) -> float:
+    """Return the exact score of a pair."""
     left, right = exact.queries[query], exact.cases[case]
     return -np.sqrt(_squared_distance(left, right)) if exact.euclidean else dot(left, right)
 
@@ -161,7 +163,7 @@ def collect(search: Search, query: int, first: int, stop: int, scores: Array, ex
             noted[at] = hits = hits & (hits - np.uint64(1))
             at += 2 * (hits == 0)
             if column < count:
-                score = scores[np.uint64(column)] if exact is None else _rescore(exact, query, first + column)
+                score = scores[np.uint64(column)] if exact is None else rescore(exact, query, first + column)
                 consider(search, query, first + column, score)
 
 

@@ -190,7 +190,8 @@ class Space:
 
         def work(rows: slice, columns: slice) -> None:
             for part in spans(rows.stop, _block_height(columns.stop - columns.start), rows.start):
-                block = np.pad(score(part, columns), ((0, 0), (0, LANES)))
+                block = np.zeros((part.stop - part.start, columns.stop - columns.start + LANES))
+                block[:, :-LANES] = score(part, columns)
                 collect_block(search, part.start, columns.start, columns.stop, block)
 
         return work

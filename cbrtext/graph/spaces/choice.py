@@ -15,7 +15,7 @@ from cbrtext.graph.spaces.dense_cosine import DenseCosine
 from cbrtext.graph.spaces.given import FunctionSpace, Precomputed
 from cbrtext.graph.spaces.sparse_cosine import SparseCosine
 from cbrtext.graph.spaces.sparse_derived import Jaccard, SparseEuclidean
-from cbrtext.graph.spaces.tabular import Euclidean, Gower
+from cbrtext.graph.spaces.tabular import Gower, euclidean
 
 __all__ = ["WIDEST_TABLE", "make_space"]
 
@@ -67,7 +67,7 @@ def make_space(points: Any, metric: Any = None, order: Ints | None = None, weigh
             )
         points = points.toarray()
     table = points if isinstance(points, FeatureTable) else FeatureTable.from_array(points)
-    return (Gower if metric == "gower" else Euclidean)(table, order, _as_weights(weights, table.names))
+    return (Gower if metric == "gower" else euclidean)(table, order, _as_weights(weights, table.names))
 
 
 def _can_be_table(points: Any, metric: Any) -> bool:

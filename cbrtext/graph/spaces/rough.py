@@ -4,34 +4,60 @@ Its scores are raised by the most that they can be wrong, and only pick candidat
 double precision before it enters a shortlist, so no result depends on BLAS's arithmetic.
 """
 
+from collections.abc import Callable
+from typing import Self
+
 import numpy as np
 
-from cbrtext.arrays import Array, Floats, aligned, spans
+from cbrtext.arrays import Array, Floats, Ints, aligned, spans
 from cbrtext.compiling import kernel
 from cbrtext.graph.kernels.lanes import LANES
-from cbrtext.graph.kernels.shortlists import Rescoring, Search, collect
+from cbrtext.graph.kernels.shortlists import Rescoring, Search, collect, rescore
+from cbrtext.graph.spaces.base import Space
 from cbrtext.graph.spaces.tiling import cut, run_tasks
 from cbrtext.parallel import single_threaded_blas
 
-__all__ = ["LARGEST", "search_roughly"]
+__all__ = ["RoughlySearched"]
 
-LARGEST = 1e15  # the squares of such values still add up in single precision
+_LARGEST = 1e15  # the squares of such values still add up in single precision
 _ROUNDING = 2.0**-24
 _TILE = 1024
 
 
-def search_roughly(search: Search, exact: Rescoring) -> None:
-    """Fill the shortlists by the Euclidean distance, or by the dot product of vectors that have unit length."""
-    queries, cases = _for_distances(exact) if exact.euclidean else _for_products(exact)
+class RoughlySearched(Space):
+    """Dense vectors under the Euclidean distance, or under the dot product if they have unit length.
 
-    def work(rows: slice, columns: slice) -> None:
-        width = columns.stop - columns.start
-        block = aligned((rows.stop - rows.start, width + -width % LANES + 16), None, np.float32)
-        np.matmul(queries[rows], cases[columns].T, out=block[:, :width])
-        _collect(search, rows.start, columns.start, columns.stop, block, exact)
+    Searches, blocks and pairs all score with one function, so that they agree to the last bit.
+    """
 
-    with single_threaded_blas():
-        run_tasks(work, cut(len(queries), _TILE), cut(len(cases), _TILE), mutual=search.mutual)
+    def _exact(self, queries: Self) -> Rescoring:
+        raise NotImplementedError
+
+    def _search(self, queries: Self, search: Search) -> None:
+        exact = self._exact(queries)
+        left, right = _for_distances(exact) if exact.euclidean else _for_products(exact)
+
+        def work(rows: slice, columns: slice) -> None:
+            width = columns.stop - columns.start
+            block = aligned((rows.stop - rows.start, width + -width % LANES + 16), None, np.float32)
+            np.matmul(left[rows], right[columns].T, out=block[:, :width])
+            _collect(search, rows.start, columns.start, columns.stop, block, exact)
+
+        with single_threaded_blas():
+            run_tasks(work, cut(len(left), _TILE), cut(len(right), _TILE), mutual=search.mutual)
+
+    def _block_scorer(self, queries: Self) -> Callable[[slice, slice], Floats]:
+        def score(rows: slice, columns: slice) -> Floats:
+            out = np.empty((rows.stop - rows.start, columns.stop - columns.start))
+            _score_block(self._exact(queries), rows.start, columns.start, out)
+            return out
+
+        return score
+
+    def _score_pairs(self, queries: Self, rows: Ints, columns: Ints) -> Floats:
+        out = np.empty(len(rows))
+        _score_pairs(self._exact(queries), rows, columns, out)
+        return out
 
 
 def _for_products(exact: Rescoring) -> tuple[Array, Array]:
@@ -41,6 +67,8 @@ def _for_products(exact: Rescoring) -> tuple[Array, Array]:
 
 def _for_distances(exact: Rescoring) -> tuple[Array, Array]:
     """Return vectors whose products are a little below the squared distances, ``|q|² - 2 q·c + |c|²``."""
+    if max(max(points.max(initial=0), -points.min(initial=0)) for points in exact[:2]) > _LARGEST:
+        return np.zeros((len(exact.queries), 1), np.float32), np.zeros((len(exact.cases), 1), np.float32)
     width, centre = exact.cases.shape[1], np.median(exact.cases[:: 1 + len(exact.cases) // 64], axis=0)
 
     def extended(points: Floats, factor: int, squares_at: int) -> Array:
@@ -64,3 +92,17 @@ def _collect(search: Search, first_query: int, first: int, stop: int, block: Arr
         for column in range(np.uint64(0 if exact.euclidean else stop - first)):
             scores[column] += slack
         collect(search, first_query + row, first, stop, scores, exact)
+
+
+@kernel()
+def _score_block(exact: Rescoring, first_query: int, first: int, out: Floats) -> None:
+    for start in range(0, out.shape[1], LANES):  # so few cases stay in the cache for every query
+        for row in range(len(out)):
+            for column in range(start, min(start + LANES, out.shape[1])):
+                out[row, column] = rescore(exact, first_query + row, first + column)
+
+
+@kernel()
+def _score_pairs(exact: Rescoring, rows: Ints, columns: Ints, out: Floats) -> None:
+    for pair in range(len(out)):
+        out[pair] = rescore(exact, rows[pair], columns[pair])

@@ -85,7 +85,8 @@ class SparseCosine(Space):
         out = aligned((-(-height // BATCH) * BATCH, -(-(tile.stop - tile.first) // LANES) * LANES + 8))
         itself = search is not None and search.mutual and rows.start == tile.first
         ends = tile.starts.copy() if itself else tile.starts[1:]
-        if search is None or self._n_common:
+        # A case that would list a score of 0 needs every pair, not only those that share a term.
+        if search is None or self._n_common or search.cases.floors[tile.first : tile.stop].min() <= 0:
             common = np.empty((BATCH, self._n_common))
             score_tile(queries._rows, rows.start, rows.stop, tile, ends, itself, common, out, search)
         else:
@@ -98,7 +99,7 @@ class SparseCosine(Space):
         short, signed = self._matrix.nnz <= _SHORT * len(self), self._signed or queries._signed
         if short and not signed and 4 * len(queries) >= len(self):
             # Where enough cases share one of a query's terms to fill its list, that term alone sets a first floor.
-            barred = int(np.bincount(search.cases.groups - search.cases.groups.min()).max())
+            barred = int(np.unique(search.cases.groups, return_counts=True)[1].max())
             if barred <= search.k:
                 raise_floors(queries._rows, self._weights_reached_by(search.k + barred), search.queries.floors)
         super()._search(queries, search)

@@ -18,10 +18,10 @@ from cbrtext.graph.kernels.panels import PANEL_ROWS, PANEL_WIDTH
 from cbrtext.graph.kernels.shortlists import Rescoring, Search, empty_lists
 from cbrtext.graph.kernels.trees import grow_tree, search_tree
 from cbrtext.graph.spaces.base import Space, Work
-from cbrtext.graph.spaces.rough import LARGEST, search_roughly
+from cbrtext.graph.spaces.rough import RoughlySearched
 from cbrtext.parallel import in_threads
 
-__all__ = ["Euclidean", "EuclideanScores", "Gower", "Tabular", "refuse_gaps"]
+__all__ = ["Euclidean", "EuclideanScores", "Gower", "Tabular", "euclidean", "refuse_gaps"]
 
 _LEAST_FOR_TREE = 4096  # cases
 _MOST_FOR_TREE = 20  # features
@@ -59,8 +59,11 @@ class Tabular(Space):
         self.table = table
         self._rows = np.zeros((len(table) + PANEL_WIDTH, len(self._used)))  # with room for a last panel
         self._rows[: len(table)] = (table.values[:, self._used] - self._origin) * self._scales
-        self._columns = np.ascontiguousarray(self._rows.T)
         self._gaps = bool(np.isnan(self._rows).any())
+
+    @cached_property
+    def _columns(self) -> Floats:
+        return np.ascontiguousarray(self._rows.T)
 
     @cached_property
     def _encoding(self) -> Encoding:
@@ -80,7 +83,7 @@ class Tabular(Space):
         else:
             table = self._encoding.decode(np.asarray(points.toarray() if sparse.issparse(points) else points, float))
         other = copy.copy(self)
-        for name in ("ranks", "_tiles", "vectors"):
+        for name in ("ranks", "_tiles", "_columns", "vectors"):
             vars(other).pop(name, None)
         Space.__init__(other, len(table), order)
         other._hold(table)
@@ -189,7 +192,8 @@ class EuclideanScores(Space):
     def _as_similarity(self, scores: Floats) -> Floats:
         distances = self._as_distance(scores)
         distances += 1
-        return np.reciprocal(distances, out=distances)
+        distances **= -1
+        return distances
 
 
 class Euclidean(EuclideanScores, Tabular):
@@ -205,13 +209,16 @@ class Euclidean(EuclideanScores, Tabular):
         if self._gaps:
             refuse_gaps(self._rows, [table.names[feature] for feature in self._used], self.metric)
 
-    def _search(self, queries: Self, search: Search) -> None:
-        exact = Rescoring(queries._rows[: len(queries)], self._rows[: len(self)], euclidean=True)
-        numeric = len(self._caps) > _MOST_FOR_TREE and np.isinf(self._caps).all()
-        if numeric and max(max(rows.max(), -rows.min()) for rows in exact[:2]) < LARGEST:
-            search_roughly(search, exact)
-        else:
-            super()._search(queries, search)
+
+class _WideEuclidean(RoughlySearched, Euclidean):
+    def _exact(self, queries: Self) -> Rescoring:
+        return Rescoring(queries._rows[: len(queries)], self._rows[: len(self)], euclidean=True)
+
+
+def euclidean(table: FeatureTable, order: Ints | None, weights: Floats | None) -> Euclidean:
+    """Return the Euclidean space that suits a table: past a tree's reach, products beat differences."""
+    wide = table.shape[1] > _MOST_FOR_TREE and not table.nominal.any()
+    return (_WideEuclidean if wide else Euclidean)(table, order, weights)
 
 
 def refuse_gaps(values: Floats, names: Any, metric: str) -> None:
