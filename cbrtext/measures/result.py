@@ -1,7 +1,7 @@
 """The result of `profile`."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, TypeVar
 
@@ -34,7 +34,7 @@ class Finding:
     per_case: Floats | None = None
     per_class: Mapping[Hashable, float | None] | None = None
     of_queries: bool = False
-    notes: tuple[str, ...] = field(default=())
+    notes: tuple[str, ...] = ()
 
     def uncertainty(self) -> dict[str, float | None]:
         """Return the figures that stand beside the value, by the names of their columns."""
@@ -95,6 +95,11 @@ class Profile(Result, _ById[float | None]):
     def cases(self) -> CaseBase:
         """The case base that was measured."""
         return self._cases
+
+    @property
+    def queries(self) -> CaseBase | None:
+        """The outside cases that were scored, if there were any."""
+        return self._queries
 
     @property
     def settings(self) -> Mapping[str, Any]:

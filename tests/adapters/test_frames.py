@@ -137,6 +137,15 @@ def test_results_join_a_frame_with_a_multi_index(names, load):
     assert frame.join(kept)["reason"].isna().all()
 
 
+def test_the_scores_of_queries_take_the_queries_own_index():
+    levels = FRAME.set_axis(pd.MultiIndex.from_arrays([list("xyxyxyx"), range(7)], names=["shop", "number"]))
+    for known, asked in [(levels, FRAME), (FRAME, levels)]:
+        cases, queries = CaseBase(known[["x"]], known["label"]), CaseBase(asked[["x"]], asked["label"])
+        scores = cbrtext.profile(cases, "alignment.local", k=1, queries=queries).to_pandas("cases")
+        # Each query finds its own copy, which has its label.
+        assert asked.join(scores["alignment.local"])["alignment.local"].tolist() == [1] * 7
+
+
 @pytest.mark.parametrize("library", [pd, pl])
 @pytest.mark.parametrize("load", [CaseBase, cbrtext.read])
 def test_dates_count_in_seconds_however_a_frame_is_loaded(library, load):
