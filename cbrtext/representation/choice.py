@@ -110,7 +110,7 @@ def choose_representation(cases: CaseBase, wanted: Any, options: Mapping[str, An
     names = re.sub(r"^default\b", lambda _: cases.source.representation or "", wanted or "")
     calls = [parse_call(text) for text in split_outside_brackets(names, ">") if text != "as given"]
     takes = known.find(calls[0].name).declared.takes if calls else "vectors"
-    if takes == "vectors" and (cases.kind == "text" or (cases.source.term_counts and wanted != "as given")):
+    if takes == "vectors" and (cases.kind == "text" or (cases.source.term_counts and names != "as given")):
         calls.insert(0, Call("tfidf", {}))
     elif (takes == "texts" and cases.kind != "text") or (takes == "terms" and cases.kind not in ("text", "sparse")):
         raise SettingError(f"The representation {calls[0].name} is for texts, and these cases are not ({cases.kind}).")

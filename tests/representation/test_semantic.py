@@ -8,6 +8,7 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 import cbrtext
+from cbrtext.cases.casebase import Source
 from cbrtext.representation import Cooccurrence, LatentProjection, LatentRelatedness, Npmi
 from cbrtext.representation.svd import leading_directions
 from strategies import topic_texts
@@ -132,3 +133,10 @@ def test_row_order_changes_nothing(name):
         cbrtext.build_graph(cbrtext.CaseBase(texts[::step], labels[::step]), representation=name) for step in (1, -1)
     )
     assert np.array_equal(forwards.similarities, backwards.similarities[::-1])
+
+
+@pytest.mark.parametrize("name", [None, "default"])
+def test_the_default_of_counts_that_a_recipe_keeps_as_given_is_not_weighted(name):
+    counts, source = sparse.csr_array([[3.0, 4], [1, 0]]), Source(term_counts=True, representation="as given")
+    graph = cbrtext.build_graph(cbrtext.CaseBase(counts, source=source), representation=name)
+    assert graph.similarities[:, 0] == pytest.approx([0.6, 0.6])  # 3 x 1 over lengths of 5 and 1
