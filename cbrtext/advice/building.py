@@ -21,10 +21,7 @@ from cbrtext.graph import as_graph
 from cbrtext.measures.requests import resolve_measures
 from cbrtext.registry import Plugins, current_registry, using_plugins
 
-__all__ = [
-    "build_meta",
-    "learned",
-]
+__all__ = ["build_meta", "learned"]
 
 REFERENCE_EVERY = 10  # auto costs several times as much as all the editors together
 
@@ -44,7 +41,7 @@ def build_meta(
     arguments are those of `experiment`.
     """
     loaded, start = load_spec(spec)
-    with using_plugins(plugins), using_plugins([start / plugin for plugin in loaded.plugins]):
+    with using_plugins(plugins), using_plugins(loaded.plugin_folders(start)):
         cases = tuple(meta_cases(loaded, start, folder=folder, jobs=jobs, scheduler=scheduler, plugins=plugins))
     return learned(MetaCaseBase(Head(schema_version=1, summary=loaded.summary, credit=loaded.credit), cases))
 

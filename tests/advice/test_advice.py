@@ -177,6 +177,17 @@ def test_one_command_builds_a_meta_case_base_with_a_plugins_measure(tmp_path, mo
     assert printed["answers"]["maintenance"]["precedents"][0]["name"] == "c1"
 
 
+def test_a_spec_may_name_a_plugin_in_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert CliRunner().invoke(cli, ["plugin", "new", "~/mine"]).exit_code == 0
+    (tmp_path / "a.csv").write_text("text,label\n" + "".join(f"red w{x},{'ab'[x // 3]}\n" for x in range(6)))
+    spec = "schema_version: 1\ncasebases: [a.csv]\nplugins: [~/mine]\nmeasures: [mine]\n"
+    (tmp_path / "spec.yaml").write_text(spec + "editors: [none, auto]\nsplit: 2\n")
+    base, _ = cbrtext.build_meta(tmp_path / "spec.yaml", jobs=1)
+    # A case's five neighbours are all the others: two friends and three enemies.
+    assert base.cases[0].attributes["mine.enemy_share"].value == 0.6
+
+
 @pytest.mark.parametrize("kind", ["maintenance", "indexing"])
 def test_the_shipped_meta_cases_agree_with_the_code_and_their_spec(kind):
     base, (spec, _) = MetaCaseBase.shipped(kind), load_spec(kind)

@@ -47,8 +47,7 @@ def experiment(
         The address of a Dask scheduler, whose workers have cbrtext installed.
     """
     loaded, start = load_spec(spec)
-    own = [start / Path(plugin).expanduser() for plugin in loaded.plugins]
-    with using_threads(jobs), using_plugins(own), using_plugins(plugins):
+    with using_threads(jobs), using_plugins(loaded.plugin_folders(start)), using_plugins(plugins):
         # Workers are told of every plugin folder in force, however it was given.
         folders = tuple(str(place.path.parent) for place in current_registry().manifests if not place.installed)
         loaded = with_full_names(msgspec.structs.replace(loaded, plugins=folders), start)

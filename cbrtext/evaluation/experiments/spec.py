@@ -87,6 +87,10 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         names = (source if isinstance(source, str) else source.source for source in sources)
         return [start / os.path.expanduser(name) for name in names if name]  # noqa: PTH111 - as recipes do
 
+    def plugin_folders(self, start: Path) -> list[Path]:
+        """Return the folders of the plugins that it names."""
+        return [start / Path(plugin).expanduser() for plugin in self.plugins]
+
 
 def load_spec(spec: "str | os.PathLike[str] | Mapping[str, Any] | Spec | tuple[Spec, Path]") -> tuple[Spec, Path]:
     """Return a spec, from a file, a shipped name or plain data, and the folder from which its paths start."""
