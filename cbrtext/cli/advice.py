@@ -16,7 +16,7 @@ from cbrtext.cli.options import (
     runs_cells,
     tolerance_option,
 )
-from cbrtext.cli.printing import emit, note
+from cbrtext.cli.printing import note
 from cbrtext.display import show_progress
 from cbrtext.output import check_output
 
@@ -60,7 +60,7 @@ def advise(
     if show or output.format in ("json", "csv"):
         output.write(advice.table(show) if show else advice)
     else:
-        emit(["\n\n".join(advice.table(name).render(output.format) for name in ("summary", "reasons"))], output.path)
+        output.write_tables([advice.table("summary"), advice.table("reasons")])
     if retain:
         note(f"Retained in {retain}")
 

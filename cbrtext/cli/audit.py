@@ -32,4 +32,4 @@ def audit(source: str, show: str | None, top: int | None, k: int | None, data: D
         emit([to_json(whole | {name: whole[name][:top] for name in _TABLES})], output.path)
     else:
         lists = [result.table(name).head(top or _OVERVIEW_ROWS) for name in _TABLES]
-        emit(["\n\n".join(table.render(output.format) for table in [result.table(), *lists] if table)], output.path)
+        output.write_tables(table for table in [result.table(), *lists] if table)

@@ -3,14 +3,7 @@
 import click
 
 import cbrtext
-from cbrtext.cli.options import (
-    Data,
-    Output,
-    folds_option,
-    ks_option,
-    prints_result,
-    reads_data,
-)
+from cbrtext.cli.options import Data, Output, folds_option, ks_option, prints_result, reads_data
 from cbrtext.cli.printing import note
 
 __all__ = ["compare"]

@@ -8,6 +8,7 @@ import cbrtext
 from cbrtext.cli.options import (
     FILE,
     Data,
+    Output,
     as_number,
     folds_option,
     format_option,
@@ -15,8 +16,7 @@ from cbrtext.cli.options import (
     reads_data,
     tolerance_option,
 )
-from cbrtext.cli.printing import emit, note
-from cbrtext.display import to_json
+from cbrtext.cli.printing import note
 from cbrtext.output import check_output
 
 __all__ = ["maintain"]
@@ -80,14 +80,15 @@ def maintain(
 
 
 def _print(result: "cbrtext.Maintenance", show: str | None, format: str) -> None:
+    screen = Output(format, None)
     if format == "json" and not show:
-        emit([to_json(result.to_dict())], None)
+        screen.write(result)
     else:
         # A CSV holds one table.
         names = [show] if show else ["summary"] if format == "csv" else ["summary", "classes"]
         tables = [result.table(name) for name in names]
         if format == "table":  # the terminal gets these notes below
             tables[0].notes = tuple(line for line in tables[0].notes if line not in result.notes)
-        emit(["\n\n".join(table.render(format) for table in tables)], None)
+        screen.write_tables(tables)
     for line in result.notes:
         note(line)

@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -214,6 +214,10 @@ class Output:
             emit([to_json(result.to_dict())], self.path)
         else:
             emit([(result.table() if isinstance(result, Result) else result).render(self.format)], self.path)
+
+    def write_tables(self, tables: Iterable[Table]) -> None:
+        """Write tables with a blank line between them."""
+        emit(["\n\n".join(table.render(self.format) for table in tables)], self.path)
 
 
 def prints_result(command: Command) -> Command:
