@@ -7,6 +7,7 @@ from msgspec import structs
 
 from cbrtext.advice.metacases import Attribute, Kind, MetaCase
 from cbrtext.graph import CaseGraph
+from cbrtext.graph.casegraph import DEFAULT_K
 from cbrtext.measures import profile
 
 __all__ = ["describe", "family_of", "sized_like", "up_to_date"]
@@ -27,13 +28,13 @@ def sized_like(graph: CaseGraph, most: int) -> CaseGraph:
     if len(graph) <= most:
         return graph
     rows = np.sort(np.random.default_rng(graph.seed).permutation(graph.order)[:most])
-    return CaseGraph(graph.index.relearned(rows), 10)
+    return CaseGraph(graph.index.relearned(rows), DEFAULT_K)
 
 
 def describe(graph: CaseGraph, kind: Kind, attributes: Iterable[str]) -> MetaCase:
     """Return a meta-case with the given attributes, and no outcome."""
     names = list(attributes)
-    findings = profile(graph.with_k(10), names).findings if names else {}
+    findings = profile(graph.with_k(DEFAULT_K), names).findings if names else {}
     name = graph.cases.source.name
     return MetaCase(
         kind=kind,

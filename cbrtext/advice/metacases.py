@@ -39,7 +39,7 @@ class MetaCase(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     kind: Kind
     name: str
     source: str  # meta-cases of one source are held out together
-    family: str  # only meta-cases of one family are compared: "full" or "selected" terms, or "table"
+    family: str  # retrieved first: "table" or "text" for maintenance, and "full" or "selected" terms for indexing
     n_cases: int
     n_classes: int
     accuracy: float

@@ -35,7 +35,7 @@ class Retriever:
     """
 
     def __init__(self, cases: Sequence[MetaCase], attributes: Sequence[str]) -> None:
-        self.cases, self.attributes = cases, list(attributes)
+        self.attributes = list(attributes)
         self._sorted = [np.sort(column[~np.isnan(column)]) for column in self._values(cases).T]
         self._families = tuple(sorted({case.family for case in cases}))
         self._quantiles = self.quantiles(cases)

@@ -1,8 +1,6 @@
 """Revise: try the leading options on the user's own cases."""
 
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 import numpy as np
 from msgspec import structs
@@ -51,13 +49,10 @@ def verified(
 
 def _tried(graph: CaseGraph, trials: Trials, kind: str, option: str) -> Outcome:
     if kind == "maintenance":
-        trial = trials.of(partial(_kept, choose_algorithm(option)))
+        algorithm = choose_algorithm(option)
+        trial = trials.of(lambda training: algorithm.run(training)[0])
         return Outcome(trial.scores.accuracy - trials.before.accuracy, trial.deleted)
     if not isinstance(graph.index.settings.representation, str | None):
         raise SettingError("Verifying indexing needs a representation that is given by name.")
     other = as_graph(graph.cases, representation=indexed(graph, option), seed=graph.seed).with_k(VOTE_K)
     return Outcome(Trials(other, trials.splits).before.accuracy - trials.before.accuracy)
-
-
-def _kept(algorithm: Any, graph: CaseGraph) -> Any:
-    return algorithm.run(graph)[0]

@@ -9,7 +9,7 @@ __all__ = ["starting_numba"]
 
 @contextmanager
 def starting_numba() -> Iterator[None]:
-    """Start them in a thread, and wait for it at the end of the block."""
+    """Start polars and numba in a thread, and wait for it at the end of the block."""
     # Two threads that import the same package can deadlock, so what both need comes first.
     import scipy  # noqa: F401
 

@@ -20,7 +20,7 @@ _BLOCK_ENDS = 2**21
 def mean_over_walks(graph: Neighbourhoods, values: Floats, order: int, *, weigh: bool) -> Floats:
     """Return each case's mean of ``values`` over its walks' ends, if ``weigh`` by their similarity to it."""
     base = graph.base
-    points = (base.space, None if graph is base else graph.space) if weigh else None
+    spaces = (base.space, None if graph is base else graph.space) if weigh else None
     first, later = _steps(graph), _steps(base)
     ends_each = _check_cost(graph, order)
     means = np.empty(len(graph))
@@ -33,8 +33,8 @@ def mean_over_walks(graph: Neighbourhoods, values: Floats, order: int, *, weigh:
         weights = walks.data * ~np.isnan(values[walks.indices])
         if graph is base:
             weights *= walks.indices != starts + rows.start
-        if points:
-            weights *= points[0].similarity(starts + rows.start, walks.indices, points[1]).clip(min=0)
+        if spaces:
+            weights *= spaces[0].similarity(starts + rows.start, walks.indices, spaces[1]).clip(min=0)
         totals = np.bincount(starts, weights * np.nan_to_num(values[walks.indices]), minlength=walks.shape[0])
         means[rows] = ratio(totals, np.bincount(starts, weights, minlength=walks.shape[0]))
     return means

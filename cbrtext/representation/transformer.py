@@ -18,7 +18,7 @@ __all__ = ["Transformer", "checked_texts"]
 class Transformer:
     """A transformer whose parameters are its dataclass fields."""
 
-    n_features_out_: ClassVar[int]
+    n_features_out_: ClassVar[int]  # each instance learns its own; ClassVar only keeps it from being a parameter
 
     def __init_subclass__(cls) -> None:
         # scikit-learn knows a fitted transformer by what it has learned, even one that has nothing else to learn.

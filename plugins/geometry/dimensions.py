@@ -15,12 +15,12 @@ _PROBES, _STEPS = 4, 80
 
 
 def t2(graph: CaseGraph) -> float:
-    """Return the number of features for each case; a nominal feature counts once."""
+    """Return the number of features over the number of cases; a nominal feature counts once."""
     return int((graph.cases.data if graph.cases.kind == "table" else graph.features).shape[1]) / len(graph)
 
 
 def t3(graph: CaseGraph) -> Measurement:
-    """Return the number of principal components that keep 95% of the unscaled variance, for each case."""
+    """Return the number of principal components that keep 95% of the unscaled variance, over that of cases."""
     count, note = graph.cached(_components)
     return Measurement(count / len(graph), notes=note)
 

@@ -57,8 +57,8 @@ def rebuild(run: Experiment, folder: Path) -> None:
     for row in {row.casebase: row for row in run.rows}.values():
         found = means[row.casebase, row.representation].items()
         figures = {name: round(value, 5) for (name, _, quantity), value in found if quantity != "macro_f1"}
-        sizes = (round(row.n_cases * share) for share in (split.train, split.test))
-        tasks.append(Task(row.casebase, row.source, next(sizes), next(sizes), figures | {"classes": row.n_classes}))
+        n_train, n_test = (round(row.n_cases * share) for share in (split.train, split.test))
+        tasks.append(Task(row.casebase, row.source, n_train, n_test, figures | {"classes": row.n_classes}))
     # A small source can be drawn whole more than once, and should count once.
     tasks = list({(task.source, *task.figures.values()): task for task in tasks}.values())
     lines = b",\n".join(map(msgspec.json.encode, tasks))

@@ -130,10 +130,8 @@ class _OnSplits:
 
     def estimate(self, name: str) -> Estimate:
         hits, tests = tally(self.graph, name, self._splits)
-        accuracy, variance = (
-            int(hits.sum()) / int(tests.sum()),
-            _sampling(hits, tests, units_of(self.graph.cases), self.n_new),
-        )
+        accuracy = int(hits.sum()) / int(tests.sum())
+        variance = _sampling(hits, tests, units_of(self.graph.cases), self.n_new)
         where = "the given split" if len(self._splits) == 1 else f"the {len(self._splits)} given folds"
         return Estimate(accuracy, *interval(accuracy, variance), f"measured on {where}")
 

@@ -12,6 +12,7 @@ from cbrtext.cases import CaseBase
 from cbrtext.cases.folds import units_of
 from cbrtext.classification.scores import held_out_vote, scores_of
 from cbrtext.classification.splits import FOLDS, Split, check_classes, splits_of
+from cbrtext.classification.voting import VOTE_K
 from cbrtext.errors import CbrtextError, Undefined
 from cbrtext.evaluation.experiments.spec import Shares, Spec
 from cbrtext.graph import CaseGraph, as_graph
@@ -90,7 +91,7 @@ class _Work:
 
     @cached_property
     def training(self) -> list[CaseGraph]:
-        return [CaseGraph(self.graph.index.relearned(train), 3) for train, _ in self.splits]
+        return [CaseGraph(self.graph.index.relearned(train), VOTE_K) for train, _ in self.splits]
 
     def measures(self, items: list[Item]) -> dict[str, Figures]:
         names, on = [item.name for item in items], self.cell.spec.measured_on

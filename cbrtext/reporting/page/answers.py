@@ -51,8 +51,6 @@ def _hardness(found: Analyses, placing: Placing | LeftOut) -> Reply | LeftOut:
     local, cases = found.profile.findings["alignment.local"], found.graph.cases
     if local.value is None or local.chance is None:
         return LeftOut(local.undefined or "there is no chance level to compare with")
-    if len(cases.class_names) < 2:
-        return LeftOut("there is only one class")
     what = "solution" if cases.label_kind == "text" else "label"
     sentences = [
         f"Cases agree {local.value:.0%} with their nearest neighbours' {what}s; chance would give {local.chance:.0%}."

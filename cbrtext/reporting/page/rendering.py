@@ -4,7 +4,7 @@ import base64
 import hashlib
 import html
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib import metadata, resources
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -34,7 +34,7 @@ class Report:
 
     html: str
     title: str
-    inputs: tuple[Path, ...] = field(default=())
+    inputs: tuple[Path, ...] = ()
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the page whole, and never over the data."""
