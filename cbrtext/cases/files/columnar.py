@@ -12,6 +12,7 @@ import polars as pl
 from cbrtext.cases.files.content import Content, check_size, size_limit
 from cbrtext.cases.files.header import column_names
 from cbrtext.cases.files.records import Options, Records
+from cbrtext.cases.files.vectors import as_vectors
 from cbrtext.cases.frames import is_categorical
 from cbrtext.cases.labels import is_missing
 from cbrtext.errors import DataError
@@ -70,7 +71,7 @@ def frame_records(frame: Any) -> Records:
 
 
 def _plain(column: Any) -> pl.Series:
-    """Return strings, numbers, truth values or Python objects, with null in every gap."""
+    """Return strings, numbers, truth values, vectors or Python objects, with null in every gap."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufb":
         column = pl.Series(column.to_numpy())
     if isinstance(column, pl.Series):
@@ -78,6 +79,8 @@ def _plain(column: Any) -> pl.Series:
             return column.cast(pl.Float64).fill_nan(None)
         if column.dtype.is_integer() or column.dtype in (pl.String, pl.Boolean):
             return column
+    if (vectors := as_vectors(column)) is not None:
+        return pl.Series(vectors.ravel(), nan_to_null=True).reshape(vectors.shape)
     return column_of(list(map(_plain_value, column.to_list())))
 
 

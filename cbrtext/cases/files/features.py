@@ -10,6 +10,7 @@ import polars as pl
 from cbrtext.arrays import Floats
 from cbrtext.cases.files.numbers import numeric_columns
 from cbrtext.cases.files.records import Records, numbered_column
+from cbrtext.cases.files.vectors import as_vectors, component_name
 from cbrtext.cases.frames import in_seconds, is_temporal
 from cbrtext.cases.table import FeatureTable
 from cbrtext.errors import DataError, listing
@@ -48,13 +49,15 @@ def read_features(records: Records, names: list[str], nominal: Collection[str]) 
         return Features(records.sparse.matrix, records.sparse.names, [], notes)
     if records.sparse:
         raise DataError("Its features are a sparse matrix of numbers, so --nominal (nominal=) does not apply.")
-    columns = {name: _flat(records, name) for name in names}
-    open_to_doubt = [name for name in names if name not in nominal]
+    vectors = {name: found for name in names if name not in nominal and (found := _components(records, name))}
+    columns = {name: _flat(records, name) for name in names if name not in vectors}
+    open_to_doubt = [name for name in columns if name not in nominal]
     times = _times(records, open_to_doubt)
     strings = [name for name in open_to_doubt if columns[name].dtype == pl.String and name not in times]
     numbers = numeric_columns(records, {} if records.schema else {name: columns[name] for name in strings}) | times
     numbers |= {n: columns[n].cast(pl.Float64).to_numpy() for n in open_to_doubt if columns[n].dtype.is_numeric()}
-    words = {name: _nominal(columns[name], records) for name in names if name not in numbers}
+    words = {name: _nominal(columns[name], records) for name in columns if name not in numbers}
+    numbers |= {name: values for components in vectors.values() for name, values in components.items()}
     for name, values in numbers.items():
         if np.isinf(values).any():
             place = records.place(int(np.isinf(values).argmax()))
@@ -72,8 +75,8 @@ def read_features(records: Records, names: list[str], nominal: Collection[str]) 
         if _is_index(records, name)
         or (_numbers_identify(name, numbers[name]) if name in numbers else _words_identify(words[name]))
     ]
-    kept = {name: numbers[name] if name in numbers else words[name].to_list() for name in names}
-    kept = {name: values for name, values in kept.items() if name not in identifiers}
+    used = [part for name in names if name not in identifiers for part in vectors.get(name, [name])]
+    kept = {name: numbers[name] if name in numbers else words[name].to_list() for name in used}
     if not kept:
         raise DataError(
             f"None of the columns {listing(records.frame.columns)} is plainly a text or a feature. "
@@ -81,7 +84,23 @@ def read_features(records: Records, names: list[str], nominal: Collection[str]) 
         )
     dates = [name for name in undeclared if name in kept and words[name].str.contains(_DATE).all()]
     notes = [f"The dates in {listing(dates)} are compared as categories, equal or not."] if dates else []
-    return Features(FeatureTable.from_columns(kept, words), list(kept), identifiers, notes)
+    if vectors:
+        notes.append(
+            f"Each position of the lists in {listing(vectors)} is a feature. Compare embeddings with --metric cosine "
+            "(metric= in Python)."
+        )
+    return Features(FeatureTable.from_columns(kept, words), used, identifiers, notes)
+
+
+def _components(records: Records, name: str) -> dict[str, Floats]:
+    """Return the features that a column of vectors makes; any other column makes none."""
+    column = records.column(name)
+    if column.dtype not in (pl.Array, pl.Object) or (vectors := as_vectors(column)) is None:
+        return {}
+    components = {component_name(name, at): values for at, values in enumerate(vectors.T)}
+    if taken := [part for part in components if part in records.frame]:
+        raise DataError(f"The column {taken[0]!r} has the name of a position of the lists in {name!r}. Rename it.")
+    return components
 
 
 def _times(records: Records, names: list[str]) -> dict[str, Floats]:
@@ -95,14 +114,15 @@ def _times(records: Records, names: list[str]) -> dict[str, Floats]:
 def _flat(records: Records, name: str) -> pl.Series:
     """Return a column, as strings if its values are of mixed types."""
     column = records.column(name)
-    if column.dtype != pl.Object:
+    if column.dtype not in (pl.Array, pl.Object):
         return column
     values = column.to_list()
     for row, value in enumerate(values):
         if isinstance(value, list | dict):
             raise DataError(
-                f"The column {name!r} holds {value!r:.60} on {records.place(row)}, but a feature is a single value. "
-                "Leave it out with --ignore (ignore= in Python)."
+                f"The column {name!r} holds {value!r:.60} on {records.place(row)}, but a feature is a single value, "
+                "or a list of equally many decimal numbers in every case. Leave it out with --ignore (ignore= in "
+                "Python)."
             )
     return pl.Series([None if value is None else str(value) for value in values], dtype=pl.String)
 

@@ -18,16 +18,16 @@ __all__ = ["as_delimited", "as_json_lines", "as_parquet"]
 
 def as_delimited(sheet: Sheet, delimiter: str) -> bytes:
     """Return the first spelling of the rows that reads back as the same cells."""
-    header = [list(sheet.columns)] if sheet.records is None or sheet.records.has_header else []
-    rows = [[cell or "" for cell in row] for row in zip(*map(sheet.texts, sheet.columns), strict=True)]
+    header = [tuple(sheet.columns)] if sheet.records is None or sheet.records.has_header else []
     encoding = "utf-8-sig" if sheet.records and sheet.records.needs_mark else "utf-8"
     if records := sheet.records:
         # A .csv may keep its semicolons; and stray quotation marks may mean something else among fewer rows.
         own = records.delimiter or delimiter
         if (own == "\t") == (delimiter == "\t") and (text := sheet.verbatim("delimited")):
-            original = list(map(list, records.frame[sheet.cases.rows].rows()))
+            original = records.frame[sheet.cases.rows].rows()
             if _reads_as(text, own, original, skip=len(header)):
                 return text.encode(encoding)
+    rows = list(zip(*([cell or "" for cell in sheet.texts(name)] for name in sheet.columns), strict=True))
     for text in _quotings(header + rows, delimiter):
         if _reads_as(text, delimiter, rows, skip=len(header)):
             return text.encode(encoding)
@@ -61,7 +61,7 @@ def as_parquet(sheet: Sheet) -> bytes:
     return file.getvalue()
 
 
-def _quotings(rows: Sequence[list[str]], delimiter: str) -> Iterator[str]:
+def _quotings(rows: Sequence[tuple[str, ...]], delimiter: str) -> Iterator[str]:
     marks = frozenset('"\r\n\t;,|')  # every delimiter, since a reader has to guess which it is
 
     def quoted(cell: str, always: bool) -> str:
@@ -72,9 +72,9 @@ def _quotings(rows: Sequence[list[str]], delimiter: str) -> Iterator[str]:
         yield "".join((delimiter.join(quoted(cell, always) for cell in row) or '""') + "\n" for row in rows)
 
 
-def _reads_as(text: str, delimiter: str, rows: list[list[str]], skip: int) -> bool:
+def _reads_as(text: str, delimiter: str, rows: list[tuple[str, ...]], skip: int) -> bool:
     try:
-        return [row.cells[: len(rows[0])] for row in split_rows(text, delimiter)[0][skip:]] == rows
+        return [tuple(row.cells[: len(rows[0])]) for row in split_rows(text, delimiter)[0][skip:]] == rows
     except DataError:
         return False
 

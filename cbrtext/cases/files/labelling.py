@@ -11,6 +11,8 @@ from cbrtext.errors import DataError, listing
 
 __all__ = ["how_to_name", "label_notes", "read_ids", "read_labels", "refuse_nested", "single_values"]
 
+_NESTING = (pl.Object, pl.Array)
+
 
 def how_to_name(role: str) -> str:
     """Return the end of a message that asks for a role's column."""
@@ -19,7 +21,7 @@ def how_to_name(role: str) -> str:
 
 def refuse_nested(records: Records, values: list[Any], name: str, role: str) -> None:
     """Refuse a list or an object where a single value belongs."""
-    if records.column(name).dtype == pl.Object:
+    if records.column(name).dtype in _NESTING:
         for row, value in enumerate(values):
             if isinstance(value, list | dict):
                 raise DataError(
@@ -44,7 +46,7 @@ def _trimmed(value: Any) -> Any:
 def read_labels(records: Records, name: str, separator: str | None) -> list[Any]:
     """Return each case's label, or its list of labels if the column has lists or a separator is given."""
     column = records.column(name)
-    if column.dtype != pl.Object and not separator:
+    if column.dtype not in _NESTING and not separator:
         return single_values(records, name, "label")
     values = column.to_list()
     are_sets = bool(separator) or any(isinstance(value, list) for value in values)

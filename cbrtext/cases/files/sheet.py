@@ -1,17 +1,19 @@
 """The columns to be written: the source's own where they still describe the cases, and otherwise the cases'."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 import numpy as np
+import polars as pl
 
 from cbrtext.arrays import Array
 from cbrtext.cases.casebase import CaseBase
 from cbrtext.cases.files.records import Records, SparseColumns, fold
 from cbrtext.cases.files.roles import build_cases
+from cbrtext.cases.files.vectors import component_name
 from cbrtext.cases.labels import is_missing
 from cbrtext.cases.table import FeatureTable
 from cbrtext.errors import DataError
@@ -37,6 +39,16 @@ class Sheet:
         if name == self.label and any(isinstance(value, list) for value in self.columns[name]):
             return list(map(_with_bars, self.columns[name]))
         return self.spellings.get(name) or list(map(as_text, self.columns[name]))
+
+    def with_flat_vectors(self) -> Self:
+        """Give each feature that came from a list a column of its own, for a format that has no lists."""
+        features, columns = set(self.cases.source.columns.get("features", ())), dict[str, list[Any]]()
+        for name, values in self.columns.items():
+            if (first := component_name(name, 0)) in features and first not in self.columns:
+                columns |= {component_name(name, at): list(part) for at, part in enumerate(zip(*values, strict=True))}
+            else:
+                columns[name] = values
+        return replace(self, columns=columns)
 
     def verbatim(self, kind: str) -> str | None:
         """Return the source's own text for these rows, if the source is of that kind."""
@@ -83,8 +95,13 @@ def _from_records(cases: CaseBase, records: Records) -> Sheet:
         column = frame[key]
         if records.raw_line_ends and name in prose:
             column = column.str.replace_all("\r\n?", "\n")
-        values = column.to_list()
-        columns[name] = [_plain(values[row]) for row in rows]
+        if records.column(name).dtype == pl.Array:
+            columns[name] = records.column(name).gather(rows).to_list()
+        elif isinstance(column.dtype, pl.String | pl.Boolean | pl.Int64):  # whose values are plain already
+            columns[name] = column.gather(rows).to_list()
+        else:
+            values = column.to_list()
+            columns[name] = [_plain(values[row]) for row in rows]
     spellings = {name: cells.gather(rows).to_list() for name, cells in records.spellings.items()}
     for name in spellings:
         whole = [value if value is None else plain_number(value) for value in columns[name]]

@@ -48,9 +48,9 @@ def write(cases: Any, path: str | os.PathLike[str]) -> None:
     try:
         sheet = sheet_of(cases)
         if suffix in (".csv", ".tsv") and not sheet.sparse:
-            data = as_delimited(sheet, "," if suffix == ".csv" else "\t")
+            data = as_delimited(sheet.with_flat_vectors(), "," if suffix == ".csv" else "\t")
         elif suffix == ".arff":
-            data = as_arff(sheet)
+            data = as_arff(sheet.with_flat_vectors())
         elif sheet.sparse:
             raise DataError("Its source has sparse columns, which only .arff keeps sparse.")
         else:
