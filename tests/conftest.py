@@ -1,4 +1,5 @@
 import os
+import socket
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,16 @@ def _private_cache(tmp_path_factory):
         patch.setenv("CBRTEXT_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.delenv("CBRTEXT_PLUGINS", raising=False)
         yield
+
+
+@pytest.fixture
+def silent_address(monkeypatch):
+    """An address on 127.0.0.1 at which no scheduler listens, and for which cbrtext waits only a moment."""
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("cbrtext.graph.cluster._PATIENCE", 0.2)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        yield f"tcp://127.0.0.1:{closed.getsockname()[1]}"
 
 
 @pytest.fixture(scope="session")

@@ -114,8 +114,7 @@ def _outsiders(graph: CaseGraph, k: int) -> Neighbours:
     # Longer lists are at hand, so only those that are crowded by their own unit need a search.
     found = best_first(np.where(units[listed.positions] == units[:, None], -1, listed.positions), *listed[1:], k)
     crowded = np.flatnonzero(found.positions[:, -1] < 0)
-    for whole, part in zip(found, graph.space.nearest(k, crowded, groups=units), strict=True):
-        whole[crowded] = part
+    found.put(crowded, graph.space.nearest(k, crowded, groups=units))
     return found
 
 

@@ -45,12 +45,10 @@ def nearest_on_cluster(client: Any, space: Space, k: int) -> Neighbours:
         parcel = client.submit(_Parcel, _fresh(space), pure=False)
     blocks = spans(len(space), min(_MOST_ROWS, max(_FEWEST_ROWS, len(space) // _BLOCKS)))
     rows_of = dict(zip(client.map(_search, blocks, parcel=parcel, k=k, pure=False), blocks, strict=True))
-    shape = (len(space), k)
-    found = Neighbours(np.empty(shape, np.int64), np.empty(shape), np.empty(shape))
+    found = Neighbours.unfilled(len(space), k)
     try:
         for task in track(as_completed(rows_of), "Finding neighbours on the cluster", len(blocks)):
-            for whole, part in zip(found, task.result(), strict=True):
-                whole[rows_of[task]] = part
+            found.put(rows_of[task], task.result())
             task.release()
     except KilledWorker:
         raise CbrtextError("Worker after worker died on the same rows. Each needs the memory for all cases.") from None

@@ -132,10 +132,10 @@ def _add_worth(
         for at in range(coming, coming + VOTERS + 1, 8):
             prefetch(neighbours, at)
             prefetch(similarities, at)
-        voters, count = neighbours[query], VOTERS
         for rank in range(VOTERS):
             votes[rank] = similarities[query, rank]
-        while count and voters[count - 1] < 0:
+        voters, count = neighbours[query], VOTERS
+        while count and voters[count - 1] < 0:  # padding
             count -= 1
         third = votes[max(0, min(2, count - 1))]
         scale = SCALE_SHARE * (third - votes[SCALE_RANK - 1]) + 1e-6 * third

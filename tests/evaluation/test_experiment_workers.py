@@ -3,7 +3,6 @@
 import json
 import os
 import signal
-import socket
 
 import pytest
 
@@ -121,14 +120,9 @@ def test_a_dask_cluster_gives_the_same_table(home, alone, callers, cluster):
     assert len(callers()) >= CELLS
 
 
-def test_a_scheduler_that_does_not_answer_is_named(home, monkeypatch):
-    pytest.importorskip("distributed")
-    monkeypatch.setattr("cbrtext.graph.cluster._PATIENCE", 0.2)
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))  # ours, and not listening
-        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
-        with pytest.raises(cbrtext.SettingError, match=f"No Dask scheduler answers at {address}"):
-            cbrtext.experiment(home / "spec.yaml", scheduler=address)
+def test_a_scheduler_that_does_not_answer_is_named(home, silent_address):
+    with pytest.raises(cbrtext.SettingError, match=f"No Dask scheduler answers at {silent_address}"):
+        cbrtext.experiment(home / "spec.yaml", scheduler=silent_address)
 
 
 def test_an_edited_plugin_is_run_again_though_its_version_is_the_same(home, callers):

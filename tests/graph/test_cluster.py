@@ -1,7 +1,6 @@
 """A graph built by a Dask cluster's workers is, bit for bit, the one built here."""
 
 import contextlib
-import socket
 
 import numpy as np
 import pytest
@@ -89,11 +88,6 @@ def test_a_fault_on_a_worker_comes_back_as_it_would_here(cluster):
         build_graph(numbers(1)[:5], metric=lambda case, query: 2, scheduler=cluster.address)
 
 
-def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
-    pytest.importorskip("distributed")
-    monkeypatch.setattr("cbrtext.graph.cluster._PATIENCE", 0.2)
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))  # ours, and not listening
-        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
-        with pytest.raises(cbrtext.SettingError, match=f"No Dask scheduler answers at {address}"):
-            build_graph(["red fox", "red hen"], scheduler=address)
+def test_a_scheduler_that_does_not_answer_is_named(silent_address):
+    with pytest.raises(cbrtext.SettingError, match=f"No Dask scheduler answers at {silent_address}"):
+        build_graph(["red fox", "red hen"], scheduler=silent_address)

@@ -31,6 +31,16 @@ class Neighbours(NamedTuple):
     similarities: Floats  # 0 there
     distances: Floats  # there, the distance of cases that share nothing
 
+    @classmethod
+    def unfilled(cls, n_queries: int, k: int) -> Self:
+        """Return room for lists, every one of which must be `put` before it is read."""
+        return cls(np.empty((n_queries, k), np.int64), np.empty((n_queries, k)), np.empty((n_queries, k)))
+
+    def put(self, rows: Array | slice, lists: Self) -> None:
+        """Overwrite the lists of some queries."""
+        for whole, part in zip(self, lists, strict=True):
+            whole[rows] = part
+
 
 class Space:
     """Points, and the similarity and distance between them.

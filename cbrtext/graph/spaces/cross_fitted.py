@@ -46,10 +46,9 @@ class CrossFitted(Space):
         if isinstance(queries, Space):
             return self.whole.nearest(k, queries, **options)
         rows = np.arange(len(self)) if queries is None else np.asarray(queries, dtype=np.int64)
-        found = Neighbours(np.empty((len(rows), k), np.int64), np.empty((len(rows), k)), np.empty((len(rows), k)))
+        found = Neighbours.unfilled(len(rows), k)
         for view, chosen in self._by_fold(rows):
-            for array, part in zip(found, view.nearest(k, rows[chosen], **options), strict=True):
-                array[chosen] = part
+            found.put(chosen, view.nearest(k, rows[chosen], **options))
         return found
 
     def similarity(self, rows: ArrayLike, columns: ArrayLike, queries: Any = None) -> Floats:

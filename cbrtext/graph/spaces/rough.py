@@ -13,15 +13,13 @@ from cbrtext.arrays import Array, Floats, Ints, aligned, spans
 from cbrtext.compiling import kernel
 from cbrtext.graph.kernels.lanes import LANES
 from cbrtext.graph.kernels.shortlists import Rescoring, Search, collect, rescore
-from cbrtext.graph.spaces.base import Space
-from cbrtext.graph.spaces.tiling import cut, run_tasks
+from cbrtext.graph.spaces.base import Space, Work
 from cbrtext.parallel import single_threaded_blas
 
 __all__ = ["RoughlySearched"]
 
 _LARGEST = 1e15  # the squares of such values still add up in single precision
 _ROUNDING = 2.0**-24
-_TILE = 1024
 
 
 class RoughlySearched(Space):
@@ -30,10 +28,16 @@ class RoughlySearched(Space):
     Searches, blocks and pairs all score with one function, so that they agree to the last bit.
     """
 
+    _tile_size = 1024
+
     def _exact(self, queries: Self) -> Rescoring:
         raise NotImplementedError
 
     def _search(self, queries: Self, search: Search) -> None:
+        with single_threaded_blas():
+            Space._search(self, queries, search)  # never by a table's tree, which adds up in another order
+
+    def _searcher(self, queries: Self, search: Search) -> Work:
         exact = self._exact(queries)
         left, right = _for_distances(exact) if exact.euclidean else _for_products(exact)
 
@@ -43,8 +47,7 @@ class RoughlySearched(Space):
             np.matmul(left[rows], right[columns].T, out=block[:, :width])
             _collect(search, rows.start, columns.start, columns.stop, block, exact)
 
-        with single_threaded_blas():
-            run_tasks(work, cut(len(left), _TILE), cut(len(right), _TILE), mutual=search.mutual)
+        return work
 
     def _block_scorer(self, queries: Self) -> Callable[[slice, slice], Floats]:
         def score(rows: slice, columns: slice) -> Floats:
@@ -68,12 +71,13 @@ def _for_products(exact: Rescoring) -> tuple[Array, Array]:
 def _for_distances(exact: Rescoring) -> tuple[Array, Array]:
     """Return vectors whose products are a little below the squared distances, ``|q|² - 2 q·c + |c|²``."""
     if max(max(points.max(initial=0), -points.min(initial=0)) for points in exact[:2]) > _LARGEST:
+        # A bound of 0 rules nothing out, so every pair is scored in double precision.
         return np.zeros((len(exact.queries), 1), np.float32), np.zeros((len(exact.cases), 1), np.float32)
     width, centre = exact.cases.shape[1], np.median(exact.cases[:: 1 + len(exact.cases) // 64], axis=0)
 
     def extended(points: Floats, factor: int, squares_at: int) -> Array:
         out = np.ones((len(points), width + 2), dtype=np.float32)
-        for part in spans(len(points), _TILE):
+        for part in spans(len(points), 1024):  # few enough to stay in the cache
             centred = points[part] - centre  # the error grows with the lengths
             out[part, :width] = factor * centred
             out[part, squares_at] = np.einsum("ij,ij->i", centred, centred) * (1 - (2 * width + 16) * _ROUNDING)

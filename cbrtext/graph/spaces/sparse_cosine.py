@@ -106,7 +106,7 @@ class SparseCosine(Space):
 
     def _weights_reached_by(self, n_cases: int) -> Floats:
         """Return, for each term, a weight that it has in at least so many cases, or 0."""
-        frequent = np.flatnonzero(np.bincount(self._matrix.indices, minlength=len(self._slots)) >= n_cases)
+        frequent = np.flatnonzero(_frequencies(self._matrix) >= n_cases)
         places, weights = np.full(len(self._slots), -1), np.zeros(len(self._slots))
         places[frequent] = np.arange(len(frequent))
         lists = empty_lists(n_cases, 0.0, frequent, frequent)
@@ -142,10 +142,14 @@ class SparseCosine(Space):
         return out
 
 
+def _frequencies(matrix: Sparse) -> Ints:
+    counts = np.zeros(matrix.shape[1], dtype=np.int64)
+    np.add.at(counts, matrix.indices, 1)  # bincount would first widen every index
+    return counts
+
+
 def _slots_of_common_terms(matrix: Sparse) -> Array:
-    frequencies = np.zeros(matrix.shape[1], dtype=np.int64)
-    np.add.at(frequencies, matrix.indices, 1)
-    shares = frequencies / max(1, matrix.shape[0])
+    shares = _frequencies(matrix) / max(1, matrix.shape[0])
     common = (shares > _COMMON_SHARE) & (np.square(shares).sum() > _THIN)
     return np.where(common, np.cumsum(common) - 1, -1).astype(np.int32)
 

@@ -15,7 +15,8 @@ def cut(length: int, most: int) -> list[slice]:
     """Cut rows into equal tiles of at most ``most``, two or more for each thread, so that each thread has a pair."""
     group = 2 * thread_count()
     count = group * max(1, -(-length // (most * group)))
-    return spans(length, min(most, max(_LEAST_TILE, 8 * -(-length // (8 * count)))))
+    size = 8 * -(-length // (8 * count))  # whole cache lines of doubles, so that threads share none
+    return spans(length, min(most, max(_LEAST_TILE, size)))
 
 
 def run_tasks(
