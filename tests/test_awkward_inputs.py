@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.model_selection import GroupKFold, StratifiedKFold
 
+import cbrtext
 from cbrtext import CaseBase, DataError, SettingError, compare, estimate, maintain, profile
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -77,3 +78,12 @@ def test_removed_texts_can_be_known_without_ids():
     result = maintain(CaseBase(texts, list("aaabbbb")), lambda graph: [0, 1, 2, 4, 5, 6], evaluate=False)
     assert result.table("removed").data()["text"] == ["red fox " + "far " * 17 + "f..."]
     assert "text" not in maintain(LINE, "enn", evaluate=False).table("removed").data()
+
+
+@pytest.mark.parametrize("name", ["build_graph", "profile", "estimate", "compare", "audit", "maintain", "advise"])
+def test_every_function_passes_on_text_options_and_points_those_for_reading_to_read(name):
+    cases = cbrtext.CaseBase(["red fox", "red hen"], ["a", "b"])
+    with pytest.raises(cbrtext.SettingError, match=r"label= is an option of cbrtext\.read"):
+        getattr(cbrtext, name)(cases, label="team")
+    with pytest.raises(cbrtext.SettingError, match="min_df"):
+        getattr(cbrtext, name)(cases, min_df="two")

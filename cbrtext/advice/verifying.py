@@ -23,7 +23,12 @@ LEADING = 4
 def indexed(graph: CaseGraph, step: str) -> str:
     """Return the name of the graph's representation with a step of semantic indexing after it."""
     name = graph.index.representation.name
-    return step if name in ("tfidf", "as given") else f"{name}>{step}"
+    # A step alone weights counts of terms by tf-idf first, and leaves other vectors as they are.
+    return step if name == ("tfidf" if _are_counts(graph) else "as given") else f"{name}>{step}"
+
+
+def _are_counts(graph: CaseGraph) -> bool:
+    return graph.cases.kind == "text" or graph.cases.source.term_counts
 
 
 def verified(
@@ -52,7 +57,9 @@ def _tried(graph: CaseGraph, trials: Trials, kind: str, option: str) -> Outcome:
         algorithm = choose_algorithm(option)
         trial = trials.of(lambda training: algorithm.run(training)[0])
         return Outcome(trial.scores.accuracy - trials.before.accuracy, trial.deleted)
-    if not isinstance(graph.index.settings.representation, str | None):
+    settings = graph.index.settings
+    if not isinstance(settings.representation, str | None):
         raise SettingError("Verifying indexing needs a representation that is given by name.")
-    other = as_graph(graph.cases, representation=indexed(graph, option), seed=graph.seed).with_k(VOTE_K)
+    name = indexed(graph, option)
+    other = as_graph(graph.cases, representation=name, metric=settings.metric, seed=graph.seed).with_k(VOTE_K)
     return Outcome(Trials(other, trials.splits).before.accuracy - trials.before.accuracy)

@@ -33,6 +33,12 @@ class Source:
     representation: str | None = None  # the default that a recipe gave
     path: Path | None = field(default=None, compare=False)
     records: Any = field(default=None, repr=False, compare=False)  # call it for the source's records, every column
+    label_separator: str | None = None
+
+    def columns_of(self, role: str) -> list[str]:
+        """Return the columns that had a role, if any did."""
+        names = self.columns.get(role, [])
+        return [names] if isinstance(names, str) else names
 
 
 class CaseBase:

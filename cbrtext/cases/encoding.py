@@ -40,6 +40,11 @@ class Encoding:
                 means.append(np.sort(present).sum() / max(1, len(present)))  # the same in any order of the rows
         return cls(table[np.arange(0)], tuple(levels), np.array(means))
 
+    @property
+    def widths(self) -> list[int]:
+        """The number of columns that each feature takes."""
+        return [1 if levels is None else len(_columns(levels)) for levels in self.levels]
+
     def encode(self, table: FeatureTable) -> Floats:
         """Return the vectors of a table that is coded like the fitted one."""
         vectors = table.values
@@ -54,9 +59,9 @@ class Encoding:
                 f"The queries have the shape {vectors.shape}, but the cases have {len(self.means)} columns."
             )
         values, start = np.full((len(vectors), len(self.levels)), np.nan), 0
-        for feature, levels in enumerate(self.levels):
-            part = vectors[:, start : start + (1 if levels is None else len(_columns(levels)))]
-            start += part.shape[1]
+        for feature, (levels, width) in enumerate(zip(self.levels, self.widths, strict=True)):
+            part = vectors[:, start : start + width]
+            start += width
             if levels is None:
                 values[:, feature] = part[:, 0]
             elif len(levels):

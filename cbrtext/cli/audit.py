@@ -17,7 +17,7 @@ _OVERVIEW_ROWS = 5
 @click.argument("source", metavar="DATA")
 @click.option("--show", type=click.Choice(_TABLES), help="Print this table instead, in full.")
 @click.option("--top", type=click.IntRange(min=1), metavar="N", help="Keep the first rows of each table.")
-@k_option
+@k_option("30")
 @prints_result
 @reads_data
 def audit(source: str, show: str | None, top: int | None, k: int | None, data: Data, output: Output) -> None:

@@ -29,7 +29,7 @@ __all__ = ["maintain"]
 )
 @tolerance_option
 @click.option("--size", metavar="N", callback=as_number, help="Cases for auto to keep: a number, or a share (25%).")
-@k_option
+@k_option("3")
 @folds_option
 @click.option("--evaluate/--no-evaluate", default=True, help="Score the edit on held-out cases.  [default: evaluate]")
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="The survivors: .csv, .tsv, .jsonl, .parquet, .arff.")

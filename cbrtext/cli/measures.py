@@ -46,12 +46,13 @@ def profile(
     if match_size and len(sources) < 2:
         raise click.UsageError("--match-size needs two or more case bases.")
     output.check(*sources, queries)
-    outside = data.queries(queries) if queries else None
     read = [data.graph(source) for source in sources] if match_size else []
     size = min(map(len, read), default=None)
     options: dict[str, Any] = {"intervals": intervals, "baseline": baseline, "size": size}
     results = [
-        cbrtext.profile(graph, names or None, k, queries=outside and outside.in_columns_of(graph.cases), **options)
+        cbrtext.profile(
+            graph, names or None, k, queries=data.queries(queries, graph.cases) if queries else None, **options
+        )
         for graph in read or map(data.graph, sources)
     ]
     if show:

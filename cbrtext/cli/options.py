@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,7 @@ import click
 from cbrtext.cli.printing import emit, note
 from cbrtext.cli.warm_up import starting_numba
 from cbrtext.display import FORMATS, Result, Table, show_progress, to_json
-from cbrtext.errors import DataError, SettingError, listing
+from cbrtext.errors import SettingError, listing
 from cbrtext.output import check_output
 
 if TYPE_CHECKING:
@@ -31,25 +31,37 @@ __all__ = [
     "prints_result",
     "reads_data",
     "runs_cells",
+    "scheduler_option",
     "tolerance_option",
 ]
 
 Command = Callable[..., None]
 
-_FORMAT_OF_SUFFIX = {".json": "json", ".jsonl": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
+_FORMAT_OF_SUFFIX = {
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
+    **{".csv": "csv", ".md": "markdown", ".tex": "latex"},
+}
 # Under these names a table would be taken for a broken file of another kind.
-_OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".docx", ".pdf", ".png", ".svg", ".html", ".tsv", ".parquet", ".gz", ".xz")
+_OTHER_FORMATS = (
+    *(".xlsx", ".xls", ".ods", ".docx", ".pdf", ".png", ".svg", ".html", ".xml", ".yaml", ".yml"),
+    *(".tsv", ".parquet", ".arff", ".cbrgraph", ".graphml", ".gz", ".xz", ".bz2", ".zip"),
+)
 
 
 FILE = click.Path(path_type=Path)
 
-k_option = click.option("-k", type=int, metavar="N", help="Number of neighbours.")
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on the workers of this Dask scheduler.")
 plugin_option = click.option("--plugin", "plugins", multiple=True, metavar="FOLDER", help="Load a plugin. Repeatable.")
 folds_option = click.option("--folds", type=int, metavar="N", help="Folds for the held-out scores.  [default: 5]")
 # For commands whose -o is something other than what they print.
 format_option = click.option(
     "--format", type=click.Choice(FORMATS), default="table", help="Of what is printed.  [default: table]"
 )
+
+
+def k_option(default: str) -> Callable[[Command], Command]:
+    """Return ``-k``, with the words in which its help gives the command's default."""
+    return click.option("-k", type=int, metavar="N", help=f"Number of neighbours.  [default: {default}]")
 
 
 def _as_ks(context: click.Context, option: click.Parameter, text: str | None) -> int | list[int] | None:
@@ -129,11 +141,11 @@ class Data:
     reading: dict[str, Any]
     comparing: dict[str, Any]
 
-    def cases(self, source: str, **instead: Any) -> "CaseBase":
+    def cases(self, source: str) -> "CaseBase":
         """Read a case base, and say what reading it involved."""
         from cbrtext.cases import read
 
-        cases = read(source, **self.reading | instead)
+        cases = read(source, **self.reading)
         _note_reading(cases)
         return cases
 
@@ -154,12 +166,13 @@ class Data:
         _note_reading(graph.cases)
         return graph
 
-    def queries(self, source: str) -> "CaseBase":
-        """Read outside cases, which may lack the label column that the case base has."""
-        try:
-            return self.cases(source)
-        except DataError:
-            return self.cases(source, **dict.fromkeys(["label", "label_separator", "solution", "split", "group"]))
+    def queries(self, source: str, like: "CaseBase") -> "CaseBase":
+        """Read outside cases as a case base was read, and say what that involved."""
+        from cbrtext.cases.files.reader import read_queries
+
+        queries = read_queries(source, like, **self.reading)
+        _note_reading(queries)
+        return queries.in_columns_of(like)
 
     def graph(self, source: str) -> "CaseGraph":
         """Open a saved graph, or read a case base and return its graph before any search."""
@@ -171,7 +184,7 @@ class Data:
 
 
 def _note_reading(cases: "CaseBase") -> None:
-    used = [f"{role} {listing([c] if isinstance(c, str) else c)}" for role, c in cases.source.columns.items()]
+    used = [f"{role} {listing(cases.source.columns_of(role))}" for role in cases.source.columns]
     for line in [f"Columns used: {'; '.join(used)}."] * bool(used) + list(cases.source.notes):
         note(f"{cases.source.name}: {line}")
 
@@ -199,12 +212,12 @@ class Output:
     format: str
     path: Path | None
 
-    def check(self, *inputs: str | Path | None) -> None:
-        """Refuse an output that cannot or must not be written, before the work begins."""
+    def check(self, *inputs: str | Path | None, also: Collection[str] = ()) -> None:
+        """Refuse an output that cannot or must not be written; ``also`` are endings that the command writes itself."""
         if not self.path:
             return
         check_output(self.path, filter(None, inputs))
-        if self.path.suffix.lower() in _OTHER_FORMATS:
+        if self.path.suffix.lower() in set(_OTHER_FORMATS) - set(also):
             endings = ", ".join(_FORMAT_OF_SUFFIX)
             raise SettingError(f"Cannot write {self.path}: end its name in one of {endings} or .txt.")
 
@@ -240,7 +253,7 @@ def runs_cells(command: Command) -> Command:
     return _with_options(
         command,
         click.option("--jobs", type=int, metavar="N", help="Number of worker processes.  [default: every core]"),
-        click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler."),
+        scheduler_option,
     )
 
 

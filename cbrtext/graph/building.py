@@ -1,14 +1,16 @@
 """From cases, a path or another graph to the graph that some settings ask for."""
 
+import inspect
 import logging
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from cbrtext.cases import CaseBase, as_cases
+from cbrtext.cases import CaseBase, as_cases, read
 from cbrtext.cases.files.parts import is_saved_graph
 from cbrtext.cases.frames import is_frame
 from cbrtext.errors import SettingError
@@ -48,6 +50,7 @@ def as_graph(
     **text_options: Any,
 ) -> CaseGraph:
     """Return the graph of cases without searching yet; a graph is kept as it is unless a setting differs."""
+    _check_names(text_options)
     options = {name: value for name, value in text_options.items() if value is not None}
     if weights is not None:
         weights = dict(weights) if hasattr(weights, "keys") else np.asarray(weights).tolist()
@@ -67,6 +70,12 @@ def as_graph(
         {**old.text_options, **options} if representation is None else options,
     )
     return cases if new == old else _compared_anew(cases, new)
+
+
+def _check_names(options: Iterable[str]) -> None:
+    for name in options:
+        if name in inspect.signature(read).parameters:
+            raise SettingError(f"{name}= is an option of cbrtext.read. Read the cases with it, and pass those.")
 
 
 def _compared_anew(graph: CaseGraph, settings: Settings) -> CaseGraph:
@@ -106,12 +115,12 @@ def build_graph(
     metric: Any = None,
     *,
     representation: Any = None,
-    language: str | None = None,
     weights: Any = None,
     seed: int | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     plugins: Plugins = None,
+    **text_options: Any,
 ) -> CaseGraph:
     """Find the exact k nearest neighbours of every case.
 
@@ -125,8 +134,6 @@ def build_graph(
         ``"jaccard"``, ``"precomputed"`` for an n x n matrix of similarities, or a function ``f(case, query)``.
     representation : str or transformer, optional
         For example ``"tfidf(min_df=2)"``. Texts default to tf-idf; a matrix is not reweighted.
-    language : str, optional
-        The language of the stemmer and the stop words.
     weights : sequence or mapping, optional
         The weight of each feature of a table; one that a mapping leaves out weighs 1.
     seed : int, optional
@@ -137,6 +144,9 @@ def build_graph(
         The address of a Dask scheduler, whose workers then do the search. The result is the same.
     plugins : folders, optional
         Plugins to load besides the installed ones.
+    **text_options
+        Options for the representation's first step, such as ``language``, which chooses the stemmer and the stop
+        words, ``min_df`` or ``stem``.
 
     Examples
     --------
@@ -146,7 +156,7 @@ def build_graph(
     """
     with using_threads(jobs), using_plugins(plugins):
         graph = as_graph(
-            cases, representation=representation, metric=metric, seed=seed, language=language, weights=weights
+            cases, representation=representation, metric=metric, seed=seed, weights=weights, **text_options
         )
         graph = CaseGraph(graph.index, k)
         if scheduler:

@@ -15,6 +15,7 @@ from cbrtext.cases.folds import assign_folds
 from cbrtext.errors import DataError, SettingError, Undefined
 from cbrtext.graph.agreement import Solutions
 from cbrtext.graph.spaces import Neighbours, Space, make_space
+from cbrtext.graph.spaces.choice import as_weights
 from cbrtext.graph.spaces.cross_fitted import CrossFitted
 from cbrtext.progress import track
 from cbrtext.representation import Fitted, Representation, choose_representation
@@ -71,7 +72,7 @@ class Index:
     @cached_property
     def fitted_space(self) -> Space:
         """The cases as points of `fitted`, which may have read their labels; outside queries meet these."""
-        return self._space_of(self.fitted.vectors)
+        return self._space_of(self.fitted.vectors, self.fitted)
 
     @cached_property
     def space(self) -> Space:
@@ -83,7 +84,7 @@ class Index:
         for fold in track(range(folds.max() + 1), "Cross-fitting", int(folds.max()) + 1):
             others = self.order[folds[self.order] != fold]
             fitted = self.representation.fit(self.prepared[others], self.cases.codes[others], np.arange(len(others)))
-            views.append(self._space_of(fitted.transform(self.prepared)))
+            views.append(self._space_of(fitted.transform(self.prepared), fitted))
         return CrossFitted(views, folds, self.fitted_space)
 
     @cached_property
@@ -146,8 +147,10 @@ class Index:
         part.order, part.frozen = read_only(np.argsort(np.argsort(self.order)[rows])), False
         return part
 
-    def _space_of(self, vectors: Any) -> Space:
-        metric = self.settings.metric
+    def _space_of(self, vectors: Any, fitted: Fitted) -> Space:
+        metric, weights = self.settings.metric, self.settings.weights
+        if weights is not None and fitted.encoding and fitted.scales_a_table:
+            weights = np.repeat(as_weights(weights, fitted.encoding.like.names), fitted.encoding.widths)
         if metric is None and self.representation.steps and self.cases.kind in ("text", "sparse"):
             metric = "cosine"
-        return make_space(vectors, metric, self.order, self.settings.weights)
+        return make_space(vectors, metric, self.order, weights)

@@ -37,12 +37,9 @@ def profile(
     intervals: bool = False,
     baseline: bool = False,
     size: int | None = None,
-    representation: Any = None,
-    language: str | None = None,
-    weights: Any = None,
-    seed: int | None = None,
     jobs: int | None = None,
     plugins: Plugins = None,
+    **comparing: Any,
 ) -> Profile:
     """Measure how hard a case base is, and why.
 
@@ -79,9 +76,7 @@ def profile(
         raise SettingError("Intervals describe the case base, not outside queries; ask for one or the other.")
     with using_threads(jobs), using_plugins(plugins):
         requests = _swept(resolve_measures(measures, current_registry()), sweep)
-        given = as_graph(
-            cases, representation=representation, metric=metric, seed=seed, language=language, weights=weights
-        )
+        given = as_graph(cases, metric=metric, **comparing)
         graph = given if size is None else of_size(given, size)
         settings = graph.index.describe() | {"k": list(sweep) or one_k}
         outside = None if queries is None else as_cases(queries, like=graph.cases)

@@ -38,6 +38,11 @@ class Fitted:
     vectors: Any  # of the cases that it learned from
     terms: Any  # the same cases by terms, if a step gave that
 
+    @property
+    def scales_a_table(self) -> bool:
+        """Whether each column of the vectors still stands for one of a table's features."""
+        return self.encoding is not None and all(hasattr(step.transformer, "scaler_") for step in self.steps)
+
     def of_rows(self, rows: Ints) -> "Fitted":
         """Return the same representation with the vectors of only some of its cases."""
         vectors = self.vectors[rows]
@@ -110,7 +115,7 @@ def choose_representation(cases: CaseBase, wanted: Any, options: Mapping[str, An
     names = re.sub(r"^default\b", lambda _: cases.source.representation or "", wanted or "")
     calls = [parse_call(text) for text in split_outside_brackets(names, ">") if text != "as given"]
     takes = known.find(calls[0].name).declared.takes if calls else "vectors"
-    if takes == "vectors" and (cases.kind == "text" or (cases.source.term_counts and names != "as given")):
+    if takes == "vectors" and (cases.kind == "text" or (cases.source.term_counts and not names.startswith("as given"))):
         calls.insert(0, Call("tfidf", {}))
     elif (takes == "texts" and cases.kind != "text") or (takes == "terms" and cases.kind not in ("text", "sparse")):
         raise SettingError(f"The representation {calls[0].name} is for texts, and these cases are not ({cases.kind}).")

@@ -204,3 +204,14 @@ def test_the_trial_measures_by_hand():
     cases = CaseBase([[x] for x in (*range(8), *range(100, 108))], ["a"] * 8 + ["b"] * 8)
     result = cbrtext.profile(cases, ["trial.edit(algorithm=cnn)", "trial.lead(of='probe.majority')"])
     assert list(result.values()) == [0, pytest.approx(0.5 - 1, abs=0.04)]
+
+
+def test_indexing_is_verified_under_the_users_metric(corpus):
+    def accuracy(representation):
+        comparing = {"metric": "jaccard", "representation": representation}
+        return cbrtext.maintain(corpus, "none", **comparing).before.accuracy
+
+    tried = advise(corpus, verify=True, metric="jaccard").answers["indexing"].ranking[:2]
+    changes = {row.option: row.measured_change for row in tried if row.option != "none"}
+    assert changes == pytest.approx({option: accuracy(option) - accuracy("tfidf") for option in changes})
+    assert changes

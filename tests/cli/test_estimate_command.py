@@ -10,7 +10,7 @@ def test_gives_the_librarys_figures(run, corpus):
 
 def test_prints_the_method_and_the_baseline(run, corpus):
     printed = run("estimate", corpus, "--classifiers", "knn", "--folds", 3).stdout
-    assert "3 given folds" in printed
+    assert "on 3 folds" in printed
     assert "majority" in printed
 
 

@@ -42,3 +42,18 @@ def test_contradicting_options_rebuild_or_are_refused(run, corpus, saved):
     assert other.stdout == run("graph", corpus, "--seed", 3, "--format", "csv").stdout
     assert "'label' cannot be set" in run("profile", saved, "--label", "id", status=1).stderr
     assert "would change the input" in run("graph", saved, "-o", saved, status=1).stderr
+
+
+def test_options_that_hold_already_can_be_repeated(run):
+    Path("t.csv").write_text("a,b,c,label\n1,5,7,x|y\n2,6,7,x\n4,5,9,y\n")
+    options = ["--ignore", "b", "--nominal", "c", "--label-separator", "|"]
+    run("graph", "t.csv", *options, "-o", "t.cbrgraph")
+    assert run("graph", "t.cbrgraph", *options).stdout == run("graph", "t.csv", *options).stdout
+    for option, value in [("ignore", "a"), ("nominal", "a"), ("label-separator", ";"), ("encoding", "latin-1")]:
+        assert "cannot be set" in run("graph", "t.cbrgraph", f"--{option}", value, status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["p.cbrgraph", "p.graphml", "p.arff"])
+def test_a_table_is_not_written_under_the_name_of_another_format(run, corpus, name):
+    assert "end its name in" in run("profile", corpus, "-o", name, status=1).stderr
+    assert not Path(name).exists()

@@ -130,7 +130,7 @@ def test_a_given_cv_gives_scikit_learns_figure():
     vectors, cv = TfidfVectorizer().fit_transform(texts), ShuffleSplit(3, test_size=0.3, random_state=0)
     found = estimate(CaseBase(vectors, labels), "svm", cv=cv)["svm"]
     assert found.accuracy == pytest.approx(cross_val_score(LinearSVC(), vectors, labels, cv=cv).mean())
-    assert found.method == "measured on the 3 given folds"
+    assert found.method == "measured on 3 folds"
 
 
 def test_a_given_split_is_honoured():

@@ -174,3 +174,11 @@ def test_a_tree_finds_what_scoring_every_pair_finds(monkeypatch, metric, levels)
     assert used == [True] * 3
     monkeypatch.setattr(type(space), "_by_tree", lambda *_: False)
     assert all(np.array_equal(ours, plain) for ours, plain in zip(through_tree, searches(), strict=True))
+
+
+@pytest.mark.parametrize("weights", [{"colour": 4, "size": 9}, [4, 9]])
+def test_weights_follow_their_features_through_scaling(weights):
+    table = pl.DataFrame({"colour": ["red", "green", "blue"], "size": [10.0, 20.0, 30.0]})
+    space = build_graph(table, metric="euclidean", representation="minmax", weights=weights).space
+    # Two 0/1 columns of colour differ, and size by a half and by a whole of its range.
+    assert space.distance(0, [1, 2]) == pytest.approx([math.sqrt(2 * 4 + 9 / 4), math.sqrt(2 * 4 + 9)])

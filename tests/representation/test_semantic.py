@@ -140,3 +140,9 @@ def test_the_default_of_counts_that_a_recipe_keeps_as_given_is_not_weighted(name
     counts, source = sparse.csr_array([[3.0, 4], [1, 0]]), Source(term_counts=True, representation="as given")
     graph = cbrtext.build_graph(cbrtext.CaseBase(counts, source=source), representation=name)
     assert graph.similarities[:, 0] == pytest.approx([0.6, 0.6])  # 3 x 1 over lengths of 5 and 1
+
+
+def test_a_step_after_as_given_meets_the_counts_unweighted():
+    counts = cbrtext.CaseBase(sparse.csr_array([[3.0, 4], [1, 0]]), source=Source(term_counts=True))
+    graph = cbrtext.build_graph(counts, representation="as given>minmax")
+    assert graph.features.toarray().tolist() == [[1.5, 1], [0.5, 0]]  # over ranges of 2 and 4

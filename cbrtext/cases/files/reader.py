@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from cbrtext.cases.files.records import USUAL_NAMES, Options, Records, fold
 from cbrtext.cases.frames import index_of, is_frame
 from cbrtext.errors import DataError, SettingError, did_you_mean
 
-__all__ = ["RECIPE_SUFFIXES", "as_cases", "naming", "read"]
+__all__ = ["RECIPE_SUFFIXES", "as_cases", "naming", "read", "read_queries"]
 
 RECIPE_SUFFIXES = (".yaml", ".yml")
 
@@ -23,14 +24,17 @@ RECIPE_SUFFIXES = (".yaml", ".yml")
 def as_cases(cases: Any, like: CaseBase | None = None) -> CaseBase:
     """Return a case base as it is, take a graph's cases, read a path or a labelled frame, or make unlabelled cases.
 
-    A frame is labelled if one of its several columns has a usual name for a label, and is no feature of ``like``.
+    A frame is labelled if one of its several columns has a usual name for a label, and is no feature of ``like``,
+    the case base to which these are queries.
     """
     if isinstance(held := getattr(cases, "cases", cases), CaseBase):
         return held
     names = set(map(str, cases.columns)) if is_frame(cases) and len(cases.columns) > 1 else set()
     names -= set(like.data.names if like is not None and like.kind == "table" else ())
     labelled = any(fold(name) in USUAL_NAMES["label"] for name in names)
-    return read(cases) if labelled or isinstance(cases, str | os.PathLike) else CaseBase(cases)
+    if not (labelled or isinstance(cases, str | os.PathLike)):
+        return CaseBase(cases)
+    return read(cases) if like is None else read_queries(cases, like)
 
 
 def read(
@@ -114,6 +118,29 @@ def read(
         if not path.exists():
             nearby = [entry.name for entry in path.parent.glob("*")]
             raise DataError(f"There is no such file or folder.{did_you_mean(path.name, [*nearby, 'demo'])}")
+        return _cases_of(path, options)
+
+
+def read_queries(source: Any, like: CaseBase, **given: Any) -> CaseBase:
+    """Read outside cases from the columns that a case base was read from, as far as they have them.
+
+    ``given`` are the options of `read` that the case base had. A recipe or a name takes them in place of its own.
+    """
+    if is_saved_graph(source):
+        return read(source)
+    inherited = {role: like.source.columns_of(role) for role in ("text", "label", "solution", "id")}
+    inherited["ignore"] = like.source.columns_of("split") + like.source.columns_of("group")
+    inherited["ignore"] += [part for name in given.get("ignore") or () for part in {name, *name.split(",")}]
+    if like.kind == "table":
+        inherited["nominal"] = list(compress(like.data.names, like.data.nominal))
+    options = Options.checked(given.get("encoding"), given.get("sheet"), like.source.label_separator)
+    options = replace(options, inherited=inherited)
+    if is_frame(source):
+        return _cases_of_frame(source, options)
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 - as in read
+    if source in ("", "demo") or not os.path.lexists(path) or path.suffix.lower() in RECIPE_SUFFIXES:
+        return read(source, **given)
+    with naming(path):
         return _cases_of(path, options)
 
 

@@ -54,6 +54,7 @@ class Options:
     encoding: str | None
     sheet: str | None = None
     label_separator: str | None = None
+    inherited: Mapping[str, list[str]] = field(default_factory=dict)  # as columns, but only where the source has them
 
     @classmethod
     def checked(
@@ -85,7 +86,10 @@ class Options:
     @property
     def names(self) -> set[str]:
         """Every column that the user named, folded."""
-        return {fold(part) for names in self.columns.values() for name in names for part in (name, *name.split(","))}
+        # Not an inherited id: pandas' index has only a number, which would say that there is no header.
+        inherited = (names for role, names in self.inherited.items() if role != "id")
+        named = (name for names in (*self.columns.values(), *inherited) for name in names)
+        return {fold(part) for name in named for part in (name, *name.split(","))}
 
 
 class Schema(NamedTuple):

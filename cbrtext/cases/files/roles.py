@@ -43,7 +43,7 @@ def build_cases(records: Records, options: Options, default_ids: Any = None) -> 
         solutions = [text if text.strip() else None for text in _texts(records, roles["solution"], "solution")]
         if missing := solutions.count(None):
             notes.append(f"Cases without a solution: {missing:,} of {len(solutions):,}.")
-    elif options.label_separator:
+    elif options.label_separator and not options.inherited:
         raise DataError(f"No column is plainly the label to separate; {how_to_name('label')}")
     elif others := [name for name in others if name != "split"]:
         notes.append(f"The cases are unlabelled. If one of {listing(others)} is the label, {how_to_name('label')}")
@@ -58,7 +58,7 @@ def build_cases(records: Records, options: Options, default_ids: Any = None) -> 
     columns = {role: names[0] if len(names) == 1 and role != "features" else names for role, names in roles.items()}
     counts = records.sparse is not None and "features" in roles and _are_counts(records.sparse)
     splits, groups = (single_values(records, roles[r][0], r) if r in roles else None for r in ("split", "group"))
-    source = Source(records.name, columns, tuple(notes), term_counts=counts)
+    source = Source(records.name, columns, tuple(notes), term_counts=counts, label_separator=options.label_separator)
     return CaseBase(problems, labels, ids, solutions=solutions, splits=splits, groups=groups, source=source)
 
 
@@ -73,6 +73,7 @@ def _is_split(column: pl.Series) -> bool:
 
 def _choose_roles(records: Records, options: Options, notes: list[str]) -> dict[str, list[str]]:
     roles = {role: _find_all(names, role, records) for role, names in options.columns.items()}
+    roles |= _inherited_roles(records, options)
     for role in ("label", "solution"):
         if set(roles.get("text", ())) & set(roles.get(role, ())):
             raise DataError(f"The column {roles[role][0]!r} cannot be both the {role} and part of the text.")
@@ -103,6 +104,14 @@ def _choose_roles(records: Records, options: Options, notes: list[str]) -> dict[
     return {
         role: roles[role] for role in (*USUAL_NAMES, "solution", "split", "group", "ignore", "nominal") if role in roles
     }
+
+
+def _inherited_roles(records: Records, options: Options) -> dict[str, list[str]]:
+    folded = set(map(fold, records.frame.columns))
+    present = {role: [name for name in names if fold(name) in folded] for role, names in options.inherited.items()}
+    if not records.has_header and present != options.inherited:
+        return {}  # the columns have only numbers, and without one of them the rest have moved
+    return {role: _find_all(names, role, records) for role, names in present.items() if names}
 
 
 def _candidates(records: Records, role: str, names: list[str], *, is_table: bool) -> list[str]:

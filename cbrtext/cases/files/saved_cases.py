@@ -29,6 +29,7 @@ class _Header(msgspec.Struct, forbid_unknown_fields=True):
     notes: tuple[str, ...]
     term_counts: bool
     representation: str | None
+    label_separator: str | None = None
 
 
 def parts_of_cases(cases: CaseBase) -> dict[str, Any]:
@@ -45,7 +46,8 @@ def parts_of_cases(cases: CaseBase) -> dict[str, Any]:
         parts[name] = None if (column := getattr(cases, name)) is None else column.tolist()
     source = cases.source
     about = (source.name, dict(source.columns), source.notes, bool(source.term_counts), source.representation)
-    header = _Header(cases.kind, layout, cases.label_kind, cases.ids.dtype != object, *about)  # type: ignore[arg-type]
+    numbered = cases.ids.dtype != object
+    header = _Header(cases.kind, layout, cases.label_kind, numbered, *about, source.label_separator)  # type: ignore[arg-type]
     return {"cases": msgspec.structs.asdict(header), **parts}
 
 
@@ -70,9 +72,8 @@ def cases_of_parts(parts: Parts, path: Path) -> CaseBase:
     ids, labels, splits, groups = (
         msgspec.convert(parts.value(name), list[Any] | None) for name in ("ids", "labels", "splits", "groups")
     )
-    source = Source(
-        header.name, header.columns, header.notes, header.term_counts, header.representation, path.absolute()
-    )
+    about = (header.name, header.columns, header.notes, header.term_counts, header.representation)
+    source = Source(*about, path.absolute(), label_separator=header.label_separator)
     labels, solutions = (None, labels) if header.label_kind == "text" else (labels, None)
     problems = _problems(parts, header)
     cases = CaseBase(problems, labels, ids, solutions=solutions, splits=splits, groups=groups, source=source)
@@ -121,14 +122,24 @@ def _table(parts: Parts, values: Array) -> FeatureTable:
 
 
 def check_reading(cases: CaseBase, options: Options) -> None:
-    """Refuse options for reading, unless they name the columns that were read."""
-    wrong = [name for name in ("encoding", "sheet", "label_separator") if getattr(options, name)]
-    for role, names in options.columns.items():
-        used = cases.source.columns.get(role, [])
-        if list(map(fold, names)) != list(map(fold, [used] if isinstance(used, str) else used)):
-            wrong.append(role)
+    """Refuse options for reading, unless the cases show that they hold already."""
+    wrong = [name for name in ("encoding", "sheet") if getattr(options, name)]
+    wrong += ["label_separator"] * (options.label_separator not in (None, cases.source.label_separator))
+    wrong += [role for role, names in options.columns.items() if not _holds(cases, role, names)]
     if wrong:
         raise DataError(
             f"A saved graph holds its cases as they were read, so {listing(wrong)} cannot be set. "
             "Leave that out, or build the graph again from the data."
         )
+
+
+def _holds(cases: CaseBase, role: str, names: list[str]) -> bool:
+    source, parts = cases.source, {fold(part) for name in names for part in name.split(",")}
+    if role == "ignore":  # a column of vectors is known by its first feature
+        used = {fold(name).removesuffix("[0]") for each in source.columns for name in source.columns_of(each)}
+        return used.isdisjoint([*parts, *map(fold, names)])
+    if role == "nominal":
+        return cases.kind == "table" and parts <= set(
+            map(fold, itertools.compress(cases.data.names, cases.data.nominal))
+        )
+    return list(map(fold, names)) == list(map(fold, source.columns_of(role)))

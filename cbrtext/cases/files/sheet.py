@@ -88,8 +88,7 @@ def _describes(records: Records, cases: CaseBase) -> bool:
 def _from_records(cases: CaseBase, records: Records) -> Sheet:
     rows, roles = cases.rows.tolist(), cases.source.columns
     frame = records.frame if records.original is None else records.original
-    given = [roles.get(role, []) for role in ("text", "solution")]
-    prose = [name for names in given for name in ([names] if isinstance(names, str) else names)]
+    prose = cases.source.columns_of("text") + cases.source.columns_of("solution")
     columns = {}
     for name, key in zip(records.frame.columns, frame.columns, strict=True):
         column = frame[key]

@@ -132,7 +132,7 @@ class _OnSplits:
         hits, tests = tally(self.graph, name, self._splits)
         accuracy = int(hits.sum()) / int(tests.sum())
         variance = _sampling(hits, tests, units_of(self.graph.cases), self.n_new)
-        where = "the given split" if len(self._splits) == 1 else f"the {len(self._splits)} given folds"
+        where = "the given split" if len(self._splits) == 1 else f"{len(self._splits)} folds"
         return Estimate(accuracy, *interval(accuracy, variance), f"measured on {where}")
 
     def notes(self, names: list[str]) -> list[str]:

@@ -17,7 +17,7 @@ from cbrtext.graph.spaces.sparse_cosine import SparseCosine
 from cbrtext.graph.spaces.sparse_derived import Jaccard, SparseEuclidean
 from cbrtext.graph.spaces.tabular import Gower, euclidean
 
-__all__ = ["WIDEST_TABLE", "make_space"]
+__all__ = ["WIDEST_TABLE", "as_weights", "make_space"]
 
 METRICS = ("cosine", "gower", "euclidean", "jaccard", "precomputed")
 WIDEST_TABLE = 256  # a wider array is probably embeddings
@@ -67,16 +67,16 @@ def make_space(points: Any, metric: Any = None, order: Ints | None = None, weigh
             )
         points = points.toarray()
     table = points if isinstance(points, FeatureTable) else FeatureTable.from_array(points)
-    return (Gower if metric == "gower" else euclidean)(table, order, _as_weights(weights, table.names))
+    weights = None if weights is None else as_weights(weights, table.names)
+    return (Gower if metric == "gower" else euclidean)(table, order, weights)
 
 
 def _can_be_table(points: Any, metric: Any) -> bool:
     return isinstance(points, FeatureTable | np.ndarray) or (sparse.issparse(points) and metric == "gower")
 
 
-def _as_weights(weights: Any, names: tuple[str, ...]) -> Floats | None:
-    if weights is None:
-        return None
+def as_weights(weights: Any, names: tuple[str, ...]) -> Floats:
+    """Return a checked weight for each feature, from a sequence or a mapping by name."""
     if isinstance(weights, Mapping):
         by_name = {str(name): weight for name, weight in weights.items()}
         for name in by_name.keys() - set(names):
