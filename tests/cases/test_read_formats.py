@@ -291,3 +291,11 @@ def test_numbers_in_an_arrow_dictionary_are_categories():
     zones = pd.array([10, 20, 30, 10], dtype=pd.ArrowDtype(pa.dictionary(pa.int8(), pa.int64())))
     frame = pd.DataFrame({"zone": zones, "x": [1.0, 2, 3, 4], "label": list("abab")})
     assert cbrtext.read(frame).data.categories == (("10", "20", "30"), None)
+
+
+@pytest.mark.parametrize("name", ["cases.json", "cases.jsonl"])
+def test_the_nan_that_python_writes_in_json_is_a_gap(tmp_path, name):
+    (tmp_path / name).write_text('{"x": NaN, "y": "NaN", "label": "a"}\n{"x": 1.5, "y": "b", "label": NaN}\n')
+    cases = read(tmp_path / name)
+    assert (cases.data.column(0), cases.data.column(1)) == ([None, 1.5], ["NaN", "b"])
+    assert cases.labels.tolist() == ["a", None]

@@ -19,19 +19,19 @@ __all__ = ["read_json", "read_json_lines"]
 Objects = list[dict[str, Any]]
 
 _MEND = 'Save it as an array of objects, such as [{"text": "...", "label": "..."}].'
+_STRICT = msgspec.json.Decoder(dict[str, Any])
 
 
 def read_json_lines(content: Content, options: Options) -> Records:
     """Return a record for each line, with a column for every key that occurs."""
     text, notes = content.decode(options.encoding)
-    decode = msgspec.json.Decoder(dict[str, Any]).decode
     objects, lines, source = [], [], []
     # Not splitlines(), which also breaks at U+2028 inside a string.
     for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), start=1):
         if line and not line.isspace():
             try:
-                objects.append(decode(line.removeprefix("\ufeff")))
-            except (msgspec.DecodeError, RecursionError) as error:
+                objects.append(_object_of(line.removeprefix("\ufeff")))
+            except (msgspec.DecodeError, ValueError, RecursionError) as error:
                 raise DataError(
                     f"Line {number:,} is not one whole JSON object ({error}). Mend it; it starts {line[:40]!r}."
                 ) from None
@@ -45,8 +45,7 @@ def read_json(content: Content, options: Options) -> Records:
     """Return the records of one JSON document, or of JSON Lines under the name .json."""
     text, notes = content.decode(options.encoding)
     try:
-        document = json.loads(text, object_pairs_hook=_without_repeats, parse_constant=_constant)
-        json.dumps(document, ensure_ascii=False).encode()  # an escape can spell half of a surrogate pair
+        document = _loads(text, object_pairs_hook=_without_repeats)
         return Records(content.path.stem, _frame(_objects(document, options, notes)), notes)
     except DataError:
         raise
@@ -54,6 +53,22 @@ def read_json(content: Content, options: Options) -> Records:
         if not text.strip() or (getattr(error, "msg", "") == "Extra data" and text.lstrip().startswith("{")):
             return read_json_lines(content, options)
         raise DataError(f"It is not valid JSON ({error!s:.200}). Mend it, or export it again.") from None
+
+
+def _object_of(line: str) -> dict[str, Any]:
+    try:
+        return _STRICT.decode(line)
+    except msgspec.DecodeError:
+        if "NaN" not in line:
+            raise
+        return msgspec.convert(_loads(line), dict[str, Any])
+
+
+def _loads(text: str, **options: Any) -> Any:
+    """Read JSON as Python writes it, with NaN for a missing value."""
+    document = json.loads(text, parse_constant=_constant, **options)
+    json.dumps(document, ensure_ascii=False).encode()  # an escape can spell half of a surrogate pair
+    return document
 
 
 def _constant(name: str) -> float | None:
