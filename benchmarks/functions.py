@@ -6,6 +6,7 @@ import json
 import math
 import re
 import signal
+import tempfile
 import time
 from itertools import product
 from pathlib import Path
@@ -36,12 +37,27 @@ CALLS = {
     "write_graphml": lambda graph: cbrtext.write_graphml(graph, FOLDER / "saved.graphml"),
     "query": lambda graph: graph.query(graph.cases.subset(range(len(graph) // 10))).neighbours,
     "competence_model": lambda graph: cbrtext.competence_model(graph).groups,
+    "GraphTransformer": lambda graph: cbrtext.GraphTransformer().fit_transform(_problems(graph)),
+    "Editor": lambda graph: cbrtext.Editor("enn").fit_resample(_problems(graph), graph.labels),
+    "experiment": lambda graph: _in_new_folder(cbrtext.experiment, graph, classifiers=["knn"]),
+    "build_meta": lambda graph: _in_new_folder(cbrtext.build_meta, graph, editors=["none", "enn"]),
     **{name: getattr(cbrtext, name) for name in _OF_A_GRAPH},
     **{
         editor: lambda graph, editor=editor: cbrtext.maintain(graph, editor, evaluate=False)
         for editor in current_registry().editors
     },
 }
+
+
+def _problems(graph):
+    return graph.cases.data if graph.cases.kind == "text" else graph.cases.data.values
+
+
+def _in_new_folder(function, graph, **spec):
+    """Run five folds of one case base in this process, with no earlier results to resume from."""
+    spec |= {"schema_version": 1, "casebases": [str(graph.cases.source.path)], "measures": ["alignment.prop"]}
+    with tempfile.TemporaryDirectory() as folder:
+        return function(spec, folder, jobs=1)
 
 
 def _megabytes(field):
