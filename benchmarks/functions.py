@@ -113,7 +113,7 @@ def _columns(kind, figures):
 def run():
     FOLDER.mkdir(parents=True, exist_ok=True)
     found = {(kind, n): measure(kind, n) for n, kind in product(SIZES, KINDS)}
-    rows = [{"Call": f"`{name}`"} for name in CALLS]
+    rows = [{"Call": name} for name in CALLS]
     for (row, name), kind in product(zip(rows, CALLS, strict=True), KINDS):
         row |= _columns(kind, [found[kind, n][name] for n in SIZES])
     show(rows)
