@@ -38,8 +38,12 @@ __all__ = [
 Command = Callable[..., None]
 
 _FORMAT_OF_SUFFIX = {
-    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "json"),
-    **{".csv": "csv", ".md": "markdown", ".tex": "latex"},
+    ".json": "json",
+    ".jsonl": "json",
+    ".ndjson": "json",
+    ".csv": "csv",
+    ".md": "markdown",
+    ".tex": "latex",
 }
 # Under these names a table would be taken for a broken file of another kind.
 _OTHER_FORMATS = (
@@ -50,7 +54,7 @@ _OTHER_FORMATS = (
 
 FILE = click.Path(path_type=Path)
 
-scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Work on the workers of this Dask scheduler.")
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
 plugin_option = click.option("--plugin", "plugins", multiple=True, metavar="FOLDER", help="Load a plugin. Repeatable.")
 folds_option = click.option("--folds", type=int, metavar="N", help="Folds for the held-out scores.  [default: 5]")
 # For commands whose -o is something other than what they print.
@@ -172,7 +176,7 @@ class Data:
 
         queries = read_queries(source, like, **self.reading)
         _note_reading(queries)
-        return queries.in_columns_of(like)
+        return queries
 
     def graph(self, source: str) -> "CaseGraph":
         """Open a saved graph, or read a case base and return its graph before any search."""

@@ -83,7 +83,7 @@ class CaseGraph(Neighbourhoods):
 
     def query(self, queries: Any) -> "QueryGraph":
         """Return the neighbours, among these cases, of outside texts, vectors or cases."""
-        return QueryGraph(self, as_cases(queries, like=self.cases))
+        return QueryGraph(self, as_cases(queries, like=self.cases).in_columns_of(self.cases))
 
     def subset(self, rows: ArrayLike) -> "CaseGraph":
         """Return the graph of some of the cases, whose neighbours are found anew among themselves."""

@@ -55,3 +55,10 @@ def test_columns_without_names_are_not_matched_by_number_once_one_is_missing(que
 def test_an_unnamed_index_does_not_hide_the_queries_header(queries_of):
     queries = queries_of(",a,b,label\n0,1.5,2,x\n1,2.5,3,y\n", ",a,b\n7,0.5,4\n8,1.5,5\n")
     assert (queries.data.values.tolist(), queries.ids.tolist()) == ([[0.5, 4], [1.5, 5]], ["7", "8"])
+
+
+def test_sparse_queries_of_another_width_meet_the_cases_columns(tmp_path):
+    (tmp_path / "cases.svm").write_text("1 1:0.6 2:0.8\n2 3:1.5\n")
+    (tmp_path / "queries.svm").write_text("1 2:0.5\n")
+    found = build_graph(tmp_path / "cases.svm", k=1).query(tmp_path / "queries.svm")
+    assert (found.neighbours.tolist(), found.similarities.tolist()) == ([[0]], [[0.8]])
