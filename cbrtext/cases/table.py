@@ -66,6 +66,11 @@ class FeatureTable:
         """Whether each feature is nominal."""
         return np.array([categories is not None for categories in self.categories])
 
+    @property
+    def nominal_names(self) -> list[str]:
+        """The names of the nominal features."""
+        return [name for name, nominal in zip(self.names, self.nominal, strict=True) if nominal]
+
     def column(self, position: int) -> list[Any]:
         """Return one feature's values as they were given, with None where missing."""
         values, categories = self.values[:, position].tolist(), self.categories[position]

@@ -1,7 +1,5 @@
 """``cbrtext profile`` and ``cbrtext measures``."""
 
-from typing import Any
-
 import click
 
 import cbrtext
@@ -48,13 +46,12 @@ def profile(
     output.check(*sources, queries)
     read = [data.graph(source) for source in sources] if match_size else []
     size = min(map(len, read), default=None)
-    options: dict[str, Any] = {"intervals": intervals, "baseline": baseline, "size": size}
-    results = [
-        cbrtext.profile(
-            graph, names or None, k, queries=data.queries(queries, graph.cases) if queries else None, **options
+    results = []
+    for graph in read or map(data.graph, sources):
+        outside = data.queries(queries, graph.cases) if queries else None
+        results.append(
+            cbrtext.profile(graph, names or None, k, queries=outside, intervals=intervals, baseline=baseline, size=size)
         )
-        for graph in read or map(data.graph, sources)
-    ]
     if show:
         output.write(results[0].table(show))
     elif output.format == "json":

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -132,7 +131,7 @@ def read_queries(source: Any, like: CaseBase, **given: Any) -> CaseBase:
     inherited["ignore"] = like.source.columns_of("split") + like.source.columns_of("group")
     inherited["ignore"] += [part for name in given.get("ignore") or () for part in {name, *name.split(",")}]
     if like.kind == "table":
-        inherited["nominal"] = list(compress(like.data.names, like.data.nominal))
+        inherited["nominal"] = like.data.nominal_names
     options = Options.checked(given.get("encoding"), given.get("sheet"), like.source.label_separator)
     options = replace(options, inherited=inherited)
     if is_frame(source):

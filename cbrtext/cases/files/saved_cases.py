@@ -139,7 +139,5 @@ def _holds(cases: CaseBase, role: str, names: list[str]) -> bool:
         used = {fold(name).removesuffix("[0]") for each in source.columns for name in source.columns_of(each)}
         return used.isdisjoint([*parts, *map(fold, names)])
     if role == "nominal":
-        return cases.kind == "table" and parts <= set(
-            map(fold, itertools.compress(cases.data.names, cases.data.nominal))
-        )
+        return cases.kind == "table" and parts <= set(map(fold, cases.data.nominal_names))
     return list(map(fold, names)) == list(map(fold, source.columns_of(role)))
