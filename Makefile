@@ -10,7 +10,7 @@ demo: $(VENV)/.installed
 	$(BIN)/cbrtext profile demo
 
 test: lint
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses 2 --dist worksteal
 
 # cbrkit needs Python 3.13, so it has an environment of its own. The import makes sure that the tests cannot skip.
 test-cbrkit: $(CBRKIT_VENV)/.installed
