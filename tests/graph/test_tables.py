@@ -153,8 +153,10 @@ def test_friends_enemies_and_local_sets(drawn, k):
 
 
 @pytest.mark.parametrize("metric", ["gower", "euclidean"])
-@pytest.mark.parametrize("levels", [30, 10**6])
-def test_a_tree_finds_what_scoring_every_pair_finds(monkeypatch, metric, levels):
+@pytest.mark.parametrize("levels", [30, 10**6, 10**12])
+@pytest.mark.parametrize(("threads", "weights"), [(1, None), (2, [0.1, 0.3, 0.05]), (3, [7, 2, 4]), (1000, None)])
+def test_a_tree_finds_what_scoring_every_pair_finds(monkeypatch, metric, levels, threads, weights):
+    monkeypatch.setattr("cbrtext.graph.kernels.trees.thread_count", lambda: threads)
     rng = np.random.default_rng(0)
     table = pl.DataFrame(
         {
@@ -163,7 +165,7 @@ def test_a_tree_finds_what_scoring_every_pair_finds(monkeypatch, metric, levels)
             "kind": rng.choice(list("abc"), 5000),
         }
     )
-    space, groups, used = build_graph(table, 1, metric).space, rng.integers(3, size=5000), []
+    space, groups, used = build_graph(table, 1, metric, weights=weights).space, rng.integers(3, size=5000), []
 
     def searches():
         return [space.nearest(7), space.nearest(2, groups=groups), space.nearest(3, range(900), among=range(500, 5000))]
