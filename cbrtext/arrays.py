@@ -1,7 +1,7 @@
 """Array types, and the few array operations that every layer shares."""
 
 import math
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -20,13 +20,11 @@ __all__ = [
     "spans",
 ]
 
-Array: TypeAlias = NDArray[Any]
-Floats: TypeAlias = NDArray[np.float64]
-Ints: TypeAlias = NDArray[np.int64]
-Mask: TypeAlias = NDArray[np.bool_]
-Sparse: TypeAlias = Any  # scipy.sparse.csr_array, which ships no type information
-
-_ArrayT = TypeVar("_ArrayT", bound=Array)
+type Array = NDArray[Any]
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.int64]
+type Mask = NDArray[np.bool_]
+type Sparse = Any  # scipy.sparse.csr_array, which ships no type information
 
 
 def aligned(shape: tuple[int, ...], value: float | None = None, dtype: DTypeLike = np.float64) -> Array:
@@ -44,7 +42,7 @@ def ratio(numerator: Array, denominator: Array) -> Floats:
     return quotient
 
 
-def read_only(array: _ArrayT) -> _ArrayT:
+def read_only[ArrayT: Array](array: ArrayT) -> ArrayT:
     """Lock an array that cbrtext owns, so that no caller or plugin can change it for the next."""
     array.flags.writeable = False
     return array

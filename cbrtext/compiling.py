@@ -3,17 +3,17 @@
 import functools
 import logging
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.core import event
 
 __all__ = ["kernel"]
 
-_F = TypeVar("_F", bound=Callable[..., Any])
 
-
-def kernel(*, allocates: bool = False, reorders: bool = False, inline: bool = False) -> Callable[[_F], _F]:
+def kernel[F: Callable[..., Any]](
+    *, allocates: bool = False, reorders: bool = False, inline: bool = False
+) -> Callable[[F], F]:
     """Compile a function with numba, cached on disk.
 
     A kernel that never ``allocates`` is spared reference counting, which costs an atomic operation for each array in
@@ -24,7 +24,7 @@ def kernel(*, allocates: bool = False, reorders: bool = False, inline: bool = Fa
     compile_ = numba.njit(
         cache=True, nogil=True, error_model="numpy", fastmath=fastmath, _nrt=allocates, forceinline=inline
     )
-    return cast("Callable[[_F], _F]", compile_)
+    return cast("Callable[[F], F]", compile_)
 
 
 @functools.cache

@@ -38,7 +38,7 @@ class PluginError(CbrtextError):
     """A plugin's code failed, or broke its contract."""
 
     @classmethod
-    def from_failure(cls, name: str, cause: Exception) -> "PluginError":
+    def from_failure(cls, name: str, cause: Exception) -> PluginError:
         """Name the plugin, and the line of its own at which ``cause`` arose."""
         frames = [frame for frame in traceback.extract_tb(cause.__traceback__) if frame.filename != __file__]
         frame = next((frame for frame in frames if frame.filename != frames[0].filename), frames[-1])
@@ -54,7 +54,7 @@ def blaming(plugin: str) -> Iterator[None]:
     """Turn whatever a plugin's code raises by accident into a `PluginError` that names it."""
     try:
         yield
-    except (CbrtextError, MemoryError):
+    except CbrtextError, MemoryError:
         raise
     except Exception as cause:
         raise PluginError.from_failure(plugin, cause) from cause

@@ -12,15 +12,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from cbrtext.errors import SettingError
 from cbrtext.progress import track
 
 __all__ = ["in_threads", "single_threaded_blas", "thread_count", "using_threads"]
 
-_T = TypeVar("_T")
-_R = TypeVar("_R")
 
 _jobs: ContextVar[int | None] = ContextVar("jobs", default=None)
 
@@ -58,16 +56,16 @@ def _blas(_n_modules: int) -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-def in_threads(function: Callable[[_T], _R], tasks: Sequence[_T], description: str) -> Iterator[_R]:
+def in_threads[T, R](function: Callable[[T], R], tasks: Sequence[T], description: str) -> Iterator[R]:
     """Yield ``function(task)`` for each task in order, with only a few results waiting at a time."""
     threads = min(thread_count(), len(tasks))
     results = _pooled(function, tasks, threads) if threads > 1 else map(function, tasks)
     return track(results, description, len(tasks))
 
 
-def _pooled(function: Callable[[_T], _R], tasks: Sequence[_T], threads: int) -> Iterator[_R]:
+def _pooled[T, R](function: Callable[[T], R], tasks: Sequence[T], threads: int) -> Iterator[R]:
     pool = ThreadPoolExecutor(threads)
-    pending: deque[Future[_R]] = deque()
+    pending: deque[Future[R]] = deque()
     try:
         for task in tasks:
             pending.append(pool.submit(function, task))

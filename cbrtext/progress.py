@@ -6,20 +6,18 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from time import monotonic
-from typing import TypeAlias, TypeVar
 
 from cbrtext.errors import SettingError
 
 __all__ = ["Listener", "check_memory", "foreseeing", "listening", "track"]
 
 # Called with a job's description and its number of steps; gives the function to call after each step.
-Listener: TypeAlias = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
+type Listener = Callable[[str, int], AbstractContextManager[Callable[[], None]]]
 
 _SEARCH = "Finding neighbours"
 _LONG = 600.0  # seconds of work ahead that deserve a note
 _SETTLED = 5.0  # seconds after a job's first step, when its pace can be trusted
 
-_T = TypeVar("_T")
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 _ahead: ContextVar[list[tuple[str, int]] | None] = ContextVar("ahead", default=None)
 
@@ -44,7 +42,7 @@ def foreseeing(work: str, searches: int) -> Iterator[None]:
         _ahead.reset(token)
 
 
-def track(steps: Iterable[_T], description: str, total: int, *, even: bool = True) -> Iterator[_T]:
+def track[T](steps: Iterable[T], description: str, total: int, *, even: bool = True) -> Iterator[T]:
     """Yield ``steps``, reporting each one when the caller has finished with it.
 
     If the steps are ``even``, the first ones foretell the rest, and more than ten minutes are announced in the log.

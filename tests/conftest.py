@@ -12,6 +12,10 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# huggingface_hub hands this timeout to epoll, which overflows past 24 days.
+if patience := os.environ.get("HF_HUB_ETAG_TIMEOUT"):
+    os.environ["HF_HUB_ETAG_TIMEOUT"] = str(min(int(patience), 24 * 60 * 60))
+
 
 @pytest.fixture(scope="session")
 def data():

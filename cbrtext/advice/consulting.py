@@ -31,7 +31,7 @@ class Consultation:
     @classmethod
     def of(
         cls, graph: CaseGraph, name: str, own: Sequence[MetaCaseBase], tolerance: float, *, everything: bool
-    ) -> "Consultation":
+    ) -> Consultation:
         """Describe ``graph`` by the attributes that retrieval weighs or, with ``everything``, by all."""
         question = QUESTIONS[name]
         base = next((base for base in own if name in base.head.models), None) or MetaCaseBase.shipped(question.kind)

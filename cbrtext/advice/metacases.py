@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
@@ -16,7 +16,7 @@ from cbrtext.output import replacing
 
 __all__ = ["Attribute", "Head", "Kind", "MetaCase", "MetaCaseBase", "Model", "Outcome"]
 
-Kind: TypeAlias = Literal["maintenance", "indexing"]
+type Kind = Literal["maintenance", "indexing"]
 
 
 class Attribute(Struct, frozen=True, array_like=True):
@@ -72,7 +72,7 @@ class MetaCaseBase:
     cases: tuple[MetaCase, ...]
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "MetaCaseBase":
+    def load(cls, path: str | os.PathLike[str]) -> MetaCaseBase:
         """Read a file."""
         try:
             text, _ = Content(Path(path), Path(path).read_bytes()).decode(None)
@@ -92,7 +92,7 @@ class MetaCaseBase:
 
     @classmethod
     @cache
-    def shipped(cls, kind: Kind) -> "MetaCaseBase":
+    def shipped(cls, kind: Kind) -> MetaCaseBase:
         """Return the meta case base that comes with cbrtext."""
         return cls.load(shipped_path("meta", f"{kind}.jsonl"))
 
@@ -101,7 +101,7 @@ class MetaCaseBase:
         with replacing(path) as scratch:
             scratch.write_bytes(msgspec.json.Encoder().encode_lines([self.head, *self.cases]))
 
-    def with_cases(self, cases: "tuple[MetaCase, ...]") -> "MetaCaseBase":
+    def with_cases(self, cases: tuple[MetaCase, ...]) -> MetaCaseBase:
         """Return this base with more meta-cases. One that measures the same case base again adds to its outcomes."""
         merged: dict[bytes, MetaCase] = {}
         for case in (*self.cases, *cases):

@@ -193,7 +193,7 @@ class CaseBase:
         order[twinned] = twins[np.lexsort((by_id, codes, by_class, keys[twins]))]
         return read_only(order)
 
-    def subset(self, rows: ArrayLike) -> "CaseBase":
+    def subset(self, rows: ArrayLike) -> CaseBase:
         """Return the cases at the given positions, or under the given mask, with their ids."""
         positions = np.arange(len(self))[np.asarray(rows)] if np.size(rows) else np.arange(0)
         if not len(positions) or np.bincount(positions).max() > 1:
@@ -208,14 +208,14 @@ class CaseBase:
             part.labels, part.label_kind = None, "single"
         return part
 
-    def with_labels(self, labels: Any) -> "CaseBase":
+    def with_labels(self, labels: Any) -> CaseBase:
         """Return the same cases with other labels."""
         other = self._without("classes", "_numbered")
         other.labels = self._column(labels, "labels")
         other.label_kind = _kind_of(other.labels, are_texts=False)
         return other
 
-    def with_data(self, data: Any) -> "CaseBase":
+    def with_data(self, data: Any) -> CaseBase:
         """Return the same labels and ids with other problems, such as vectors for the texts."""
         other = self._without("content", "_numbered")
         other.kind, other.data = as_problems(data)
@@ -224,7 +224,7 @@ class CaseBase:
         other.source = replace(self.source, term_counts=False, representation=None)
         return other
 
-    def in_columns_of(self, cases: "CaseBase") -> "CaseBase":
+    def in_columns_of(self, cases: CaseBase) -> CaseBase:
         """Return these queries with the cases' columns, if both come from sparse files, each as wide as it needs."""
         own, wanted = _sparse_names(self), _sparse_names(cases)
         if not own or not wanted or own == wanted:
@@ -244,13 +244,13 @@ class CaseBase:
         other = self.with_data(type(entries)((entries.data[known], places), shape=(len(self), len(wanted))))
         return other.with_source(replace(self.source, columns={**self.source.columns, "features": wanted}))
 
-    def with_source(self, source: Source) -> "CaseBase":
+    def with_source(self, source: Source) -> CaseBase:
         """Return the same cases with another account of where they came from."""
         other = self._without()
         other.source = source
         return other
 
-    def _without(self, *cached: str) -> "CaseBase":
+    def _without(self, *cached: str) -> CaseBase:
         other = copy.copy(self)
         for name in cached:
             vars(other).pop(name, None)
@@ -282,7 +282,7 @@ def _kind_of(labels: Array | None, *, are_texts: bool) -> Literal["single", "set
 def _field(case: Any, case_id: Hashable, name: str) -> Any:
     try:
         return case[name] if hasattr(case, "keys") else getattr(case, name)
-    except (KeyError, AttributeError):
+    except KeyError, AttributeError:
         raise DataError(f"The case {case_id!r} has no field {name!r}. Give it one; None means no value.") from None
 
 

@@ -42,7 +42,7 @@ def demo_records() -> Records:
     path = cache_folder() / f"demo-{_VERSION}-scipy-{scipy.__version__}.jsonl.gz"
     try:
         frame = read_records(load(path), Options({}, "utf-8")).frame  # gzip's checksum shows any damage
-    except (OSError, DataError):
+    except OSError, DataError:
         frame = pl.DataFrame([document for package in _PACKAGES for document in _documents(package)])
         with contextlib.suppress(OSError, SettingError):
             _store(frame, path)

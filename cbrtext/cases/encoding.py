@@ -25,7 +25,7 @@ class Encoding:
     means: Floats
 
     @classmethod
-    def of(cls, table: FeatureTable) -> "Encoding":
+    def of(cls, table: FeatureTable) -> Encoding:
         """Learn the levels and the means."""
         levels: list[Ints | None] = []
         means: list[float] = []

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Mapping, Set
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import scipy  # loads scipy.sparse on first use, so that reading a file need not wait for it
@@ -13,7 +13,7 @@ from cbrtext.arrays import Array, Sparse, spans
 
 __all__ = ["Hashes", "hash_dense", "hash_objects", "hash_sparse", "hash_texts", "hash_unordered", "mix"]
 
-Hashes: TypeAlias = NDArray[np.uint64]
+type Hashes = NDArray[np.uint64]
 
 
 def mix(values: Hashes) -> Hashes:

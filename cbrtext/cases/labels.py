@@ -1,7 +1,7 @@
 """The labels of a case base, checked and numbered."""
 
 from collections.abc import Collection, Hashable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -10,8 +10,6 @@ from cbrtext.cases.identity import Hashes, hash_texts
 from cbrtext.errors import DataError
 
 __all__ = ["as_column", "as_labels", "by_written_name", "is_missing", "members_of", "number_classes", "written"]
-
-_T = TypeVar("_T")
 
 
 def is_missing(value: object) -> bool:
@@ -80,7 +78,7 @@ def written(label: Hashable) -> Any:
     return "|".join(sorted(map(str, label))) if isinstance(label, frozenset) else label
 
 
-def by_written_name(values: Mapping[Hashable, _T]) -> dict[str, _T]:
+def by_written_name[T](values: Mapping[Hashable, T]) -> dict[str, T]:
     """Key the classes' values by text, as JSON must. Quotes tell apart labels that read alike, such as 1 and "1"."""
     spell = str if len(set(map(str, values))) == len(values) else repr
     return {spell(label): value for label, value in values.items()}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 import scipy
@@ -16,7 +16,7 @@ from cbrtext.errors import DataError
 
 __all__ = ["Kind", "Unseen", "as_problems", "hash_problems", "problems_of_mapping", "take_problems"]
 
-Kind: TypeAlias = Literal["text", "sparse", "dense", "table", "objects", "unseen"]
+type Kind = Literal["text", "sparse", "dense", "table", "objects", "unseen"]
 
 _LARGEST = 1e150  # its square still fits a float
 
@@ -32,7 +32,7 @@ class Unseen:
     def __len__(self) -> int:
         return len(self.hashes)
 
-    def __getitem__(self, rows: Ints) -> "Unseen":
+    def __getitem__(self, rows: Ints) -> Unseen:
         return Unseen(self.hashes[rows], self.rows[rows], self.similarities)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import msgspec
 import numpy as np
@@ -18,9 +18,9 @@ from cbrtext.registry import load_document
 
 __all__ = ["Noise", "Reading", "Recipe", "Sample", "apply_recipe", "load_recipe"]
 
-_Class: TypeAlias = str | int
-_Classes: TypeAlias = tuple[_Class, ...] | dict[_Class, _Class | tuple[_Class, ...]]
-_Columns: TypeAlias = str | tuple[str, ...] | None
+type _Class = str | int
+type _Classes = tuple[_Class, ...] | dict[_Class, _Class | tuple[_Class, ...]]
+type _Columns = str | tuple[str, ...] | None
 
 
 class Reading(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -21,7 +21,7 @@ from cbrtext.errors import DataError, did_you_mean, listing
 __all__ = ["read_name", "read_recipe", "read_source", "shipped_recipes"]
 
 MOST_RECIPES = 32  # that build on one another
-_Chain = tuple[Path, ...]  # the recipe files that are being read, outermost first
+type _Chain = tuple[Path, ...]  # the recipe files that are being read, outermost first
 
 
 def shipped_recipes() -> dict[str, Path]:

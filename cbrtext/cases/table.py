@@ -31,7 +31,7 @@ class FeatureTable:
     categories: tuple[tuple[str, ...] | None, ...]
 
     @classmethod
-    def from_columns(cls, columns: Mapping[str, Any], nominal: Iterable[str] = ()) -> "FeatureTable":
+    def from_columns(cls, columns: Mapping[str, Any], nominal: Iterable[str] = ()) -> FeatureTable:
         """Make a table of named columns. One is numeric if all its values are numbers, unless it is in ``nominal``.
 
         >>> table = FeatureTable.from_columns({"age": [30, None], "colour": ["red", "blue"]})
@@ -45,7 +45,7 @@ class FeatureTable:
         return cls(read_only(np.column_stack(values)), tuple(columns), categories)
 
     @classmethod
-    def from_array(cls, array: Any) -> "FeatureTable":
+    def from_array(cls, array: Any) -> FeatureTable:
         """Make a table of numeric columns, named by their numbers."""
         width = array.shape[1]
         return cls(np.asarray(array, dtype=np.float64), tuple(map(str, range(width))), (None,) * width)
@@ -53,7 +53,7 @@ class FeatureTable:
     def __len__(self) -> int:
         return len(self.values)
 
-    def __getitem__(self, rows: Ints) -> "FeatureTable":
+    def __getitem__(self, rows: Ints) -> FeatureTable:
         return FeatureTable(read_only(self.values[rows]), self.names, self.categories)
 
     @property
@@ -84,7 +84,7 @@ class FeatureTable:
                 values[:, position] = _looked_up(values[:, position], hash_texts(categories) >> np.uint64(11))
         return hash_dense(values)
 
-    def coded_like(self, other: "FeatureTable") -> "FeatureTable":
+    def coded_like(self, other: FeatureTable) -> FeatureTable:
         """Return this table with another's order of columns and its codes; new nominal values get new codes."""
         if (self.names, self.categories) == (other.names, other.categories):
             return self

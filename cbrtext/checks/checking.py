@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from cbrtext.checks.editors import EDITOR_CHECKS, try_editor
 from cbrtext.checks.measures import MEASURE_CHECKS
@@ -18,7 +18,6 @@ from cbrtext.registry.manifest import Kind
 
 __all__ = ["check_plugin"]
 
-_T = TypeVar("_T")
 
 # For each kind of contribution: how to try one on the samples, and the checks of what it did.
 _SUITES: dict[str, tuple[Callable[..., Any], Iterable[Callable[[Any], Iterator[str]]]]] = {
@@ -88,7 +87,9 @@ def _verdicts(paths: list[Path]) -> Iterator[Verdict]:
     except ManifestError as fault:
         yield Verdict("manifest", "loads", "failed", str(fault))
         return
-    entries = [(k, e) for k in get_args(Kind) for e in getattr(registry, k).values() if e.location.path in paths]
+    entries = [
+        (k, e) for k in get_args(Kind.__value__) for e in getattr(registry, k).values() if e.location.path in paths
+    ]
     if not entries:
         yield Verdict("manifest", "loads", "failed", f"{paths[0]} declares nothing.")
     graphs: dict[str, CaseGraph] = {}
@@ -104,7 +105,7 @@ def _verdicts(paths: list[Path]) -> Iterator[Verdict]:
             yield from (_verdict(entry.id, check, trial) for check in checks)
 
 
-def _verdict(name: str, check: Callable[[_T], Iterator[str]], subject: _T) -> Verdict:
+def _verdict[T](name: str, check: Callable[[T], Iterator[str]], subject: T) -> Verdict:
     title = check.__name__.removeprefix("check_")
     try:
         findings = list(check(subject))

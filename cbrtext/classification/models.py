@@ -16,7 +16,7 @@ from cbrtext.arrays import Array
 
 __all__ = ["LinearSVM", "NaiveBayes"]
 
-Above0 = Annotated[float, Meta(gt=0)]
+type Above0 = Annotated[float, Meta(gt=0)]
 
 
 class _Adapting(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

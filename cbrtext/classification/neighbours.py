@@ -18,7 +18,7 @@ from cbrtext.graph.spaces.choice import WIDEST_TABLE
 
 __all__ = ["AlignedNeighbours", "CaseRetrievalNet", "NearestNeighbours", "metric_for"]
 
-Positive = Annotated[int, Meta(ge=1)]
+type Positive = Annotated[int, Meta(ge=1)]
 
 
 class NearestNeighbours(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

@@ -79,7 +79,7 @@ def maintain(
         note(f"To write the {len(result.kept):,} survivors, add -o FILE (.csv, .tsv, .jsonl, .parquet or .arff).")
 
 
-def _print(result: "cbrtext.Maintenance", show: str | None, format: str) -> None:
+def _print(result: cbrtext.Maintenance, show: str | None, format: str) -> None:
     screen = Output(format, None)
     if format == "json" and not show:
         screen.write(result)

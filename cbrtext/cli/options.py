@@ -35,7 +35,7 @@ __all__ = [
     "tolerance_option",
 ]
 
-Command = Callable[..., None]
+type Command = Callable[..., None]
 
 _FORMAT_OF_SUFFIX = {
     ".json": "json",
@@ -145,7 +145,7 @@ class Data:
     reading: dict[str, Any]
     comparing: dict[str, Any]
 
-    def cases(self, source: str) -> "CaseBase":
+    def cases(self, source: str) -> CaseBase:
         """Read a case base, and say what reading it involved."""
         from cbrtext.cases import read
 
@@ -153,7 +153,7 @@ class Data:
         _note_reading(cases)
         return cases
 
-    def cases_or_saved(self, source: str) -> "CaseBase | CaseGraph":
+    def cases_or_saved(self, source: str) -> CaseBase | CaseGraph:
         """Open a saved graph with the settings that it has, or else read a case base."""
         from cbrtext.cases.files.parts import is_saved_graph
 
@@ -170,7 +170,7 @@ class Data:
         _note_reading(graph.cases)
         return graph
 
-    def queries(self, source: str, like: "CaseBase") -> "CaseBase":
+    def queries(self, source: str, like: CaseBase) -> CaseBase:
         """Read outside cases as a case base was read, and say what that involved."""
         from cbrtext.cases.files.reader import read_queries
 
@@ -178,7 +178,7 @@ class Data:
         _note_reading(queries)
         return queries
 
-    def graph(self, source: str) -> "CaseGraph":
+    def graph(self, source: str) -> CaseGraph:
         """Open a saved graph, or read a case base and return its graph before any search."""
         with starting_numba() if source.endswith((".xz", ".gz", ".bz2")) else contextlib.nullcontext():
             cases = self.cases_or_saved(source)
@@ -187,7 +187,7 @@ class Data:
         return as_graph(cases, **self.comparing)
 
 
-def _note_reading(cases: "CaseBase") -> None:
+def _note_reading(cases: CaseBase) -> None:
     used = [f"{role} {listing(cases.source.columns_of(role))}" for role in cases.source.columns]
     for line in [f"Columns used: {'; '.join(used)}."] * bool(used) + list(cases.source.notes):
         note(f"{cases.source.name}: {line}")

@@ -41,7 +41,7 @@ class Table:
         self.title, self.notes, self.row_notes, self.optional = title, tuple(notes), row_notes, optional
 
     @classmethod
-    def from_rows(cls, names: Sequence[str], rows: Sequence[Sequence[Any]], **options: Any) -> "Table":
+    def from_rows(cls, names: Sequence[str], rows: Sequence[Sequence[Any]], **options: Any) -> Table:
         """Make a table from rows that each hold one value for each of ``names``."""
         return cls({name: [row[at] for row in rows] for at, name in enumerate(names)}, **options)
 
@@ -54,7 +54,7 @@ class Table:
     def _repr_html_(self) -> str:
         return self.head(_MOST_SHOWN).render("html")
 
-    def head(self, rows: int) -> "Table":
+    def head(self, rows: int) -> Table:
         """Return the first rows, with a note of how many more there are."""
         if len(self) <= rows:
             return self

@@ -11,7 +11,7 @@ from cbrtext.representation import TermCounts
 
 __all__ = ["Indexer", "Pair", "left_out", "pairs_to_try"]
 
-Pair = tuple[Any, Any]  # a representation and a metric
+type Pair = tuple[Any, Any]  # a representation and a metric
 
 MOST_CHARACTERS = 20_000_000  # above this, runs of characters take gigabytes
 

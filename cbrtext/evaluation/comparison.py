@@ -18,7 +18,7 @@ __all__ = ["Candidate", "Comparison", "Trial", "name_of", "ranked"]
 
 TAIL = 0.05  # on each side of a 90% interval
 
-Verdict = Literal["best", "noise", "unclear", "worse"]
+type Verdict = Literal["best", "noise", "unclear", "worse"]
 _MEANINGS = {
     "noise": "noise: the interval includes 0.",
     "unclear": "unclear: it excludes 0, but not once the choice of the best among so many is allowed for.",

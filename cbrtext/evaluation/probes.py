@@ -21,7 +21,7 @@ from cbrtext.graph.spaces import Neighbours
 
 __all__ = ["centroids", "forest", "majority", "naive_bayes", "retrieval_net", "ridge_regression", "svm", "vote"]
 
-Limit = Annotated[int, Meta(ge=0)]
+type Limit = Annotated[int, Meta(ge=0)]
 WIDEST_VOTE = 30
 _MOST_SCORES = 20_000_000  # cases x classes
 

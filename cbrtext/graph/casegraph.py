@@ -33,7 +33,7 @@ class CaseGraph(Neighbourhoods):
     @classmethod
     def from_neighbours(
         cls, neighbours: ArrayLike, similarities: ArrayLike, labels: Any = None, ids: Any = None
-    ) -> "CaseGraph":
+    ) -> CaseGraph:
         """Make a graph from another library's (n, k) arrays. Entries of -1, and a case's own, are left out.
 
         >>> CaseGraph.from_neighbours([[0, 1], [1, 0]], [[1, 0.5], [1, 0.5]]).neighbours.tolist()
@@ -44,12 +44,12 @@ class CaseGraph(Neighbourhoods):
     @classmethod
     def from_distances(
         cls, neighbours: ArrayLike, distances: ArrayLike, labels: Any = None, ids: Any = None, *, metric: str
-    ) -> "CaseGraph":
+    ) -> CaseGraph:
         """Make a graph from (n, k) arrays of ``"cosine"``, ``"euclidean"`` or ``"squared_euclidean"`` distances."""
         return cls(from_arrays(neighbours, distances, labels, ids, metric), 2**31)
 
     @classmethod
-    def from_networkx(cls, graph: Any, *, label: str = "label", similarity: str = "similarity") -> "CaseGraph":
+    def from_networkx(cls, graph: Any, *, label: str = "label", similarity: str = "similarity") -> CaseGraph:
         """Make a graph from a networkx graph, reading the named node and edge attributes."""
         return cls(from_digraph(graph, label, similarity), 2**31)
 
@@ -62,7 +62,7 @@ class CaseGraph(Neighbourhoods):
         save_index(self.index, max(1, self.k), path)
 
     @property
-    def base(self) -> "CaseGraph":
+    def base(self) -> CaseGraph:
         """The graph itself."""
         return self
 
@@ -81,15 +81,15 @@ class CaseGraph(Neighbourhoods):
         """The seed of the tie order, and of anything random that is computed from the graph."""
         return self.index.settings.seed
 
-    def query(self, queries: Any) -> "QueryGraph":
+    def query(self, queries: Any) -> QueryGraph:
         """Return the neighbours, among these cases, of outside texts, vectors or cases."""
         return QueryGraph(self, as_cases(queries, like=self.cases).in_columns_of(self.cases))
 
-    def subset(self, rows: ArrayLike) -> "CaseGraph":
+    def subset(self, rows: ArrayLike) -> CaseGraph:
         """Return the graph of some of the cases, whose neighbours are found anew among themselves."""
         return CaseGraph(self.index.subset(np.arange(len(self))[np.asarray(rows)]), max(1, self.k))
 
-    def split(self, train: ArrayLike, test: ArrayLike) -> "QueryGraph":
+    def split(self, train: ArrayLike, test: ArrayLike) -> QueryGraph:
         """Return the test cases as queries, whose `base` has learned all that it knows from the training cases."""
         train, test = (np.arange(len(self))[np.asarray(rows)] for rows in (train, test))
         trained = CaseGraph(self.index.relearned(train), max(1, self.k))

@@ -130,7 +130,7 @@ class Index:
             raise DataError(f"The queries ({queries.kind}) are not of the same kind as the cases ({self.cases.kind}).")
         return self.fitted_space.place(self.fitted.transform(queries.data if prepared is None else prepared))
 
-    def subset(self, rows: Ints, space: Space | None = None) -> "Index":
+    def subset(self, rows: Ints, space: Space | None = None) -> Index:
         """Return the index of some of the cases, with the representation, scaling and tie order frozen."""
         part = self.relearned(rows)
         part.space = (self.space if space is None else space).subset(rows)
@@ -138,7 +138,7 @@ class Index:
         part.fitted, part.frozen = self.fitted.of_rows(rows), True
         return part
 
-    def relearned(self, rows: Ints) -> "Index":
+    def relearned(self, rows: Ints) -> Index:
         """Return the index of a training set, which learns its vocabulary, weights and scaling from itself alone."""
         part = copy.copy(self)
         for name in ("fitted", "fitted_space", "space", "solutions"):

@@ -4,7 +4,7 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Neighbourhoods", "check_k"]
 
-_T = TypeVar("_T")
 MOST_EDGES = 500_000_000  # about 20 GB while they are searched for
 _BYTES_PER_EDGE = 40
 
@@ -32,7 +31,7 @@ def check_k(k: Any) -> int:
     return int(k)
 
 
-def _kept(method: Callable[[Any], _T]) -> Callable[[Any], _T]:
+def _kept[T](method: Callable[[Any], T]) -> Callable[[Any], T]:
     """Keep a method's result with the graph's other shared results."""
     return wraps(method)(lambda graph: graph.cached(method))
 
@@ -71,7 +70,7 @@ class Neighbourhoods(ABC):
 
     @property
     @abstractmethod
-    def base(self) -> "CaseGraph":
+    def base(self) -> CaseGraph:
         """The graph of the cases that `neighbours` points to."""
 
     @property
@@ -162,12 +161,12 @@ class Neighbourhoods(ABC):
         other._set_k(k)
         return other
 
-    def cached(self, function: Callable[..., _T], *arguments: Hashable) -> _T:
+    def cached[T](self, function: Callable[..., T], *arguments: Hashable) -> T:
         """Return ``function(graph, *arguments)``, computed once for this graph. Do not change what it returns."""
         key = (function, arguments)
         if key not in self._cache:
             self._cache[key] = function(self, *arguments)
-        result: _T = self._cache[key]
+        result: T = self._cache[key]
         return result
 
     def to_scipy(self) -> Sparse:

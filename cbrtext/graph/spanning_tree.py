@@ -71,7 +71,7 @@ class _Forest:
         ends = np.sort(self.space.ranks[[sources, targets[sources]]], axis=0)
         sources = sources[np.lexsort((ends[1], ends[0], lengths[sources]))]
         sources = sources[np.sort(np.unique(self.components[sources], return_index=True)[1])]
-        grew = sum(map(self.join, sources.tolist(), targets[sources].tolist(), lengths[sources].tolist()))
+        grew = sum(map(self.join, sources.tolist(), targets[sources].tolist(), lengths[sources].tolist(), strict=True))
         roots, members = np.unique(self.components, return_inverse=True)
         self.components = np.array([self.sets[root] for root in roots.tolist()])[members]
         return grew > 0

@@ -20,8 +20,8 @@ from cbrtext.registry import Call, current_registry, load_document, parse_call, 
 
 __all__ = ["Algorithm", "choose_algorithm"]
 
-Rule = Literal["any", "majority", "unanimous"]
-Outcome = tuple[Mask, dict[int, str]]  # which cases stay, and why each of the others goes
+type Rule = Literal["any", "majority", "unanimous"]
+type Outcome = tuple[Mask, dict[int, str]]  # which cases stay, and why each of the others goes
 
 _MOST_DEPTH = 16
 
@@ -97,8 +97,8 @@ class _Committee:
 
 
 class _Spec(Struct, forbid_unknown_fields=True):
-    sequence: "list[str | _Spec]" = []
-    committee: "list[str | _Spec]" = []
+    sequence: list[str | _Spec] = []
+    committee: list[str | _Spec] = []
     rule: Rule = "majority"
 
     def text(self) -> str:
@@ -132,7 +132,7 @@ def _parsed(text: str, k: int | None, depth: int) -> Algorithm:
     if len(steps) > 1:
         parts = tuple(_parsed(step, k, depth - 1) for step in steps)
         return _Sequence(">".join(part.name for part in parts), parts)
-    if committee := re.fullmatch(rf"({'|'.join(get_args(Rule))})\s*\((.*)\)", steps[0], re.DOTALL):
+    if committee := re.fullmatch(rf"({'|'.join(get_args(Rule.__value__))})\s*\((.*)\)", steps[0], re.DOTALL):
         parts = tuple(_parsed(member, k, depth - 1) for member in split_outside_brackets(committee[2], ",") or [""])
         return _Committee(f"{committee[1]}({', '.join(part.name for part in parts)})", committee[1], parts)
     call = parse_call(steps[0])

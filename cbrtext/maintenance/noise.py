@@ -13,7 +13,7 @@ from cbrtext.maintenance.survivors import Survivors
 
 __all__ = ["allknn", "bbnr", "enn", "misclassified", "removing", "renn", "tomek"]
 
-Vote = Literal["weighted", "majority", "unanimous"]
+type Vote = Literal["weighted", "majority", "unanimous"]
 
 
 def enn(graph: CaseGraph, *, vote: Vote = "weighted") -> Edit:

@@ -66,7 +66,7 @@ def deletions(graph: CaseGraph, count: int) -> tuple[Ints, Floats]:
     return np.array(rows[:count], dtype=np.int64), np.array(values[:count])
 
 
-def _started(graph: CaseGraph) -> tuple["_Rounds", list[int], list[float]]:
+def _started(graph: CaseGraph) -> tuple[_Rounds, list[int], list[float]]:
     return _Rounds(graph), [], []
 
 

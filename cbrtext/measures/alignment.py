@@ -7,7 +7,7 @@ aside for outside queries, so they score unlabelled ones.
 """
 
 from collections.abc import Sequence
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
@@ -21,7 +21,7 @@ from cbrtext.measures.walks import mean_over_walks
 __all__ = ["chance", "combined", "local", "propagated", "unweighted", "weighted"]
 
 MOST_ORDER = 1000
-Order: TypeAlias = Annotated[int, Meta(ge=1, le=MOST_ORDER)]
+type Order = Annotated[int, Meta(ge=1, le=MOST_ORDER)]
 
 
 def local(graph: Neighbourhoods) -> Floats:

@@ -3,7 +3,7 @@
 import itertools
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 from scipy import sparse
@@ -15,7 +15,7 @@ from cbrtext.representation.svd import leading_directions
 
 __all__ = ["FeatureView", "Form", "feature_view"]
 
-Form: TypeAlias = Literal["auto", "raw", "latent"]
+type Form = Literal["auto", "raw", "latent"]
 
 WIDE = 100  # features
 MOST_RANK = 50

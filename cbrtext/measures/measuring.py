@@ -98,7 +98,7 @@ def completed(request: Request, answer: Any, graph: Neighbourhoods) -> Measureme
             answer = Measurement(per_case=answer) if np.ndim(answer) else Measurement(float(answer))
         per_case = None if answer.per_case is None else read_only(np.array(answer.per_case, dtype=np.float64))
         value = None if answer.value is None else float(answer.value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise PluginError(
             f"{request.id} returned {type(answer).__name__}, not a number, one number for each case or a Measurement."
         ) from None

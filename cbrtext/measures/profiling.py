@@ -143,6 +143,6 @@ def _values(requests: list[Request], graphs: Iterable[CaseGraph], queries: CaseB
         for request in requests:
             try:
                 values[request.id].append(measure_in(request, graph_for(request, graph), queries)[1].value)
-            except (Undefined, DataError):  # a part of the cases may lack what the whole has
+            except Undefined, DataError:  # a part of the cases may lack what the whole has
                 values[request.id].append(None)
     return {name: np.array(found, dtype=np.float64) for name, found in values.items()}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any
 
 from cbrtext.errors import SettingError
 from cbrtext.graph.neighbourhoods import check_k
@@ -11,7 +11,7 @@ from cbrtext.registry import Entry, MeasureDeclaration, Registry, current_regist
 
 __all__ = ["Measures", "Request", "resolve_measure", "resolve_measures"]
 
-Measures: TypeAlias = str | Callable[..., Any] | Iterable[str | Callable[..., Any]] | None
+type Measures = str | Callable[..., Any] | Iterable[str | Callable[..., Any]] | None
 
 
 @dataclass(frozen=True)

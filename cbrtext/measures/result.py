@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Any, TypeVar
+from typing import Any
 
 from cbrtext.arrays import Floats
 from cbrtext.cases import CaseBase
@@ -14,8 +14,6 @@ from cbrtext.errors import SettingError, did_you_mean
 from cbrtext.registry import MeasureDeclaration, parse_call
 
 __all__ = ["Finding", "Profile", "meaning"]
-
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -42,13 +40,13 @@ class Finding:
         return {"low": low, "high": high, "chance": self.chance, "chance_sd": self.chance_sd}
 
 
-class _ById(Mapping[str, _T]):
+class _ById[T](Mapping[str, T]):
     """A read-only mapping by measure id, which also answers to published names and to other spacing."""
 
-    def __init__(self, values: Mapping[str, _T], findings: Mapping[str, Finding]) -> None:
+    def __init__(self, values: Mapping[str, T], findings: Mapping[str, Finding]) -> None:
         self._values, self._findings = dict(values), findings
 
-    def __getitem__(self, key: str) -> _T:
+    def __getitem__(self, key: str) -> T:
         if key in self._values:
             return self._values[key]
         matches = [known for known in self._values if self._means(str(key), known)]

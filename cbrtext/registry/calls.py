@@ -5,6 +5,7 @@ import contextlib
 import inspect
 import re
 import typing
+from annotationlib import Format
 from collections.abc import Callable, Mapping
 from dataclasses import is_dataclass
 from typing import Any, NamedTuple
@@ -43,7 +44,7 @@ def parse_call(text: str) -> Call:
         options = {keyword.arg: _value(keyword.value) for keyword in call.keywords if keyword.arg}
         if len(options) != len(call.keywords):
             raise ValueError
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, TypeError, RecursionError, MemoryError:
         raise SettingError(
             f"Cannot read the options in {text!r}. Write each once, as in {name.strip()}(key=value), and quote text."
         ) from None
@@ -74,14 +75,14 @@ def split_outside_brackets(text: str, separator: str) -> list[str]:
 
 def check_options(name: str, function: Callable[..., Any], options: Mapping[str, Any]) -> dict[str, Any]:
     """Return the options, held to the names and the type annotations of the function's parameters."""
-    parameters = inspect.signature(function).parameters.values()
+    parameters = inspect.signature(function, annotation_format=Format.FORWARDREF).parameters.values()
     known = [p.name for p in parameters if p.kind == p.KEYWORD_ONLY or p.default is not p.empty]
     takes_any = any(p.kind == p.VAR_KEYWORD for p in parameters)
     hints: dict[str, Any] = {}
-    with contextlib.suppress(NameError, TypeError):  # annotations that exist only for a type checker
+    with contextlib.suppress(NameError, TypeError):  # annotations that cannot be evaluated
         # A class has the annotations of its __init__, or as a dataclass of its fields.
         annotated = function.__init__ if isinstance(function, type) and not is_dataclass(function) else function  # type: ignore[misc]
-        hints = typing.get_type_hints(annotated, include_extras=True) if options else {}
+        hints = typing.get_type_hints(annotated, include_extras=True, format=Format.FORWARDREF) if options else {}
     checked = dict(options)
     for key, value in options.items():
         if key not in known and not takes_any:
@@ -90,9 +91,10 @@ def check_options(name: str, function: Callable[..., Any], options: Mapping[str,
         try:
             checked[key] = msgspec.convert(value, hints.get(key, Any))
         except msgspec.ValidationError as cause:
-            choices = [choice for choice in typing.get_args(hints[key]) if isinstance(choice, str)]
+            hint = hints[key].__value__ if isinstance(hints[key], typing.TypeAliasType) else hints[key]
+            choices = [choice for choice in typing.get_args(hint) if isinstance(choice, str)]
             reason = f"It may be: {', '.join(choices)}" if choices else cause
             raise SettingError(f"{name} cannot take {key}={value!r}. {reason}.") from None
-        except TypeError:
+        except NameError, TypeError:
             continue  # a type that msgspec cannot check is the function's own affair
     return checked

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import yaml
@@ -14,8 +14,6 @@ __all__ = ["load_document"]
 MOST_BYTES = 2**20
 MOST_DEPTH = 32
 MOST_VALUES = 100_000  # counting an alias as all that it stands for
-
-_T = TypeVar("_T")
 
 
 class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
@@ -45,7 +43,7 @@ for _tag, _pattern in {
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(rf"(?:{_pattern})\Z"), None)
 
 
-def load_document(path: Path, schema: type[_T], error: type[CbrtextError]) -> _T:
+def load_document[T](path: Path, schema: type[T], error: type[CbrtextError]) -> T:
     """Read a YAML file as ``schema``, or raise ``error`` with the file and the field or line at fault."""
     try:
         with path.open("rb") as file:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Generic, TypeAlias, TypeVar, get_args
+from typing import Any, get_args
 
 from cbrtext.errors import ManifestError, SettingError, did_you_mean
 from cbrtext.registry.calls import check_options
@@ -25,19 +25,18 @@ from cbrtext.registry.manifest import (
 
 __all__ = ["Entries", "Entry", "Plugins", "Registry", "current_registry", "using_plugins"]
 
-Plugins: TypeAlias = Iterable[str | os.PathLike[str]] | str | os.PathLike[str] | None
+type Plugins = Iterable[str | os.PathLike[str]] | str | os.PathLike[str] | None
 
-_D = TypeVar("_D", bound=Declaration)
 _folders: ContextVar[tuple[Location, ...]] = ContextVar("plugin_folders", default=())
 
 
 @dataclass(frozen=True)
-class Entry(Generic[_D]):
+class Entry[D: Declaration]:
     """One contribution of one plugin."""
 
     id: str
     group: str
-    declared: _D
+    declared: D
     location: Location
     field: str  # where the manifest declares it, such as "measures[0]"
 
@@ -64,21 +63,21 @@ class Entry(Generic[_D]):
         return declared | check_options(self.id, self.load(), given)
 
 
-class Entries(dict[str, Entry[_D]]):
+class Entries[D: Declaration](dict[str, Entry[D]]):
     """The contributions of one kind."""
 
     def __init__(self, noun: str, problems: list[ManifestError]) -> None:
         super().__init__()
         self._noun, self._problems = noun, problems
 
-    def matches(self, name: str) -> list[Entry[_D]]:
+    def matches(self, name: str) -> list[Entry[D]]:
         """Return what a name can mean: an id; or else a published name or an id without its group, in any case."""
         if name in self:
             return [self[name]]
         published = [e for e in self.values() if name.lower() in map(str.lower, e.declared.aliases)]
         return published or [e for e in self.values() if name.lower() in (e.id.lower(), e.declared.id.lower())]
 
-    def find(self, name: str) -> Entry[_D]:
+    def find(self, name: str) -> Entry[D]:
         """Return the one contribution of that name."""
         matches = self.matches(name)
         if len(matches) > 1:
@@ -115,7 +114,7 @@ class Registry:
         except ManifestError as problem:
             self.problems.append(problem)
             return
-        for kind in get_args(Kind):
+        for kind in get_args(Kind.__value__):
             entries = getattr(self, kind)
             for position, declared in enumerate(getattr(manifest, kind)):
                 name = declared.id if location.built_in and kind != "measures" else f"{manifest.name}.{declared.id}"

@@ -1,7 +1,7 @@
 """What a manifest may say."""
 
 import math
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -15,11 +15,11 @@ __all__ = [
     "RepresentationDeclaration",
 ]
 
-Kind: TypeAlias = Literal["measures", "representations", "classifiers", "editors"]
-Need: TypeAlias = Literal["features", "graph", "labels", "solutions"]
-Name: TypeAlias = Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_]*\Z")]
-Reference: TypeAlias = Annotated[str, Meta(pattern=r"^\w+(\.\w+)*:\w+\Z")]
-Positive: TypeAlias = Annotated[int, Meta(ge=1)]
+type Kind = Literal["measures", "representations", "classifiers", "editors"]
+type Need = Literal["features", "graph", "labels", "solutions"]
+type Name = Annotated[str, Meta(pattern=r"^[A-Za-z][A-Za-z0-9_]*\Z")]
+type Reference = Annotated[str, Meta(pattern=r"^\w+(\.\w+)*:\w+\Z")]
+type Positive = Annotated[int, Meta(ge=1)]
 
 
 class Declaration(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -43,7 +43,7 @@ class Fitted:
         """Whether each column of the vectors still stands for one of a table's features."""
         return self.encoding is not None and all(hasattr(step.transformer, "scaler_") for step in self.steps)
 
-    def of_rows(self, rows: Ints) -> "Fitted":
+    def of_rows(self, rows: Ints) -> Fitted:
         """Return the same representation with the vectors of only some of its cases."""
         vectors = self.vectors[rows]
         terms = vectors if self.terms is self.vectors else None if self.terms is None else self.terms[rows]

@@ -4,7 +4,7 @@ import hashlib
 import json
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from cbrtext.errors import SettingError
 
 __all__ = ["Encoder", "Pooling", "load_encoder"]
 
-Pooling: TypeAlias = Literal["mean", "cls", "max", "last"]
+type Pooling = Literal["mean", "cls", "max", "last"]
 
 _NETWORKS = ("onnx/model.onnx", "model.onnx")
 _SETTINGS = ("tokenizer_config.json", "sentence_bert_config.json", "modules.json", "1_Pooling/config.json")

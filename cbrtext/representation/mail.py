@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection
-from typing import Literal, TypeAlias
+from typing import Literal
 
 __all__ = ["USUAL_PARTS", "Part", "strip_mail"]
 
-Part: TypeAlias = Literal["headers", "subjects", "quotes", "signatures"]
+type Part = Literal["headers", "subjects", "quotes", "signatures"]
 USUAL_PARTS: tuple[Part, ...] = ("headers", "quotes", "signatures")
 
 _FIELD = re.compile(r"([A-Za-z][\w.-]*):(.*(?:\n[ \t]+\S.*)*)\n?")

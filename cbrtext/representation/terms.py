@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any
 
 import numpy as np
 import polars as pl
@@ -20,7 +20,7 @@ from cbrtext.representation.transformer import Transformer, checked_texts
 
 __all__ = ["BM25", "TermCounts", "TermPresence", "TermVectors"]
 
-Positive: TypeAlias = Annotated[int, Meta(ge=1)]
+type Positive = Annotated[int, Meta(ge=1)]
 
 
 @dataclass(kw_only=True, eq=False)

@@ -35,7 +35,7 @@ class Counts:
         """The numbers of texts and terms."""
         return self.matrix.shape[0], self.matrix.shape[1]
 
-    def __getitem__(self, rows: Ints) -> "Counts":
+    def __getitem__(self, rows: Ints) -> Counts:
         return Counts(self.matrix[rows], self.terms)
 
 

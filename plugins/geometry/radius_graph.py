@@ -1,6 +1,6 @@
 """The graph that joins cases of one class which are nearer than a radius. Its edges can be half of all pairs."""
 
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
@@ -11,8 +11,8 @@ from scipy.sparse.linalg import eigsh
 from cbrtext import CaseGraph, Measurement, Undefined
 from cbrtext.arrays import Array, Floats, Ints, Mask
 
-Radius: TypeAlias = Annotated[float, Meta(gt=0)] | None
-Sample: TypeAlias = Annotated[int, Meta(ge=2, le=20_000)]
+type Radius = Annotated[float, Meta(gt=0)] | None
+type Sample = Annotated[int, Meta(ge=2, le=20_000)]
 
 GOWER_RADIUS = 0.15
 JOINED_SHARE = 0.15  # of all pairs, under a radius that is taken from the data

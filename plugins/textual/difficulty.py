@@ -10,7 +10,7 @@ from scipy.special import entr
 
 from cbrtext import CaseGraph, Undefined
 
-Term = Literal["all", "distinct_words", "imbalance", "class_entropy", "similarity", "top_words"]
+type Term = Literal["all", "distinct_words", "imbalance", "class_entropy", "similarity", "top_words"]
 
 _TOP = 10
 

@@ -1,15 +1,14 @@
 import json
 
+import cbrkit
 import numpy as np
 import pandas as pd
 import polars as pl
+import pydantic
 import pytest
 
 import cbrtext
 from cbrtext import CaseBase
-
-cbrkit = pytest.importorskip("cbrkit", reason="cbrkit needs Python 3.13; run make test-cbrkit")
-pydantic = pytest.importorskip("pydantic")
 
 PRICES = [0, 10, 21, 33, 200, 214, 229]
 ROWS = [

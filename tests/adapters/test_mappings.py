@@ -34,7 +34,7 @@ def test_a_function_sees_lists_of_words_as_lists():
 
 
 def test_batches_are_known_by_the_declared_result():
-    def batched(pairs, scale=10) -> "Sequence[float]":
+    def batched(pairs, scale=10) -> "Sequence[float]":  # noqa: UP037, as users may quote it
         return [1 - abs(a - b) / scale for a, b in pairs]
 
     def single(*pair) -> float:

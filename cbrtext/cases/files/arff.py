@@ -148,7 +148,7 @@ def _meaning(value: str, attribute: Attribute, declared: set[str]) -> str | floa
     if attribute.type == "numeric":
         try:
             return float(value) if attribute.date_format is None else seconds(value, attribute.date_format)
-        except (ValueError, re.error):
+        except ValueError, re.error:
             expected = "a number" if attribute.date_format is None else "a date in the declared format"
     elif attribute.type == "string" or value in declared:
         return value

@@ -44,7 +44,7 @@ def _attribute(sheet: Sheet, name: str) -> tuple[str, list[str]]:
         position = table.names.index(name)
         values = table.column(position)
         if table.categories[position] is None:
-            return "numeric", list(map(_number, values, texts))
+            return "numeric", list(map(_number, values, texts, strict=True))
         return _nominal(values)
     # Beside a sparse matrix, a numeric column would be taken for part of it.
     if not sheet.sparse and all(map(_fits_a_float, sheet.columns[name])) and any(texts):

@@ -111,7 +111,7 @@ def load(path: Path) -> Content | Member:
             if inner.suffix.lower() == ".tar":
                 return _unpacked(inner.stem, _tar_members(io.BytesIO(data)))
             return _unpacked(path.stem, _tar_members(io.BytesIO(data))) if suffix == ".tgz" else Content(inner, data)
-        except (DataError, SettingError):
+        except DataError, SettingError:
             raise
         except _DAMAGE as error:
             raise DataError(f"It is cut short, damaged or not a {suffix} file ({error}). Fetch it again.") from None

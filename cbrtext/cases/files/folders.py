@@ -2,7 +2,6 @@
 
 from operator import attrgetter
 from pathlib import Path, PurePath
-from typing import TypeAlias
 
 import polars as pl
 
@@ -13,7 +12,7 @@ from cbrtext.errors import DataError, listing
 
 __all__ = ["read_folder"]
 
-Entry: TypeAlias = Path | Member
+type Entry = Path | Member
 
 _SPLITS = {"train", "test", "dev", "val", "valid", "validation"}
 _PARTS = attrgetter("parts")

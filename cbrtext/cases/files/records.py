@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from cbrtext.errors import SettingError
 
@@ -23,7 +23,7 @@ __all__ = [
     "numbered_column",
 ]
 
-ColumnType: TypeAlias = Literal["numeric", "nominal", "string"]
+type ColumnType = Literal["numeric", "nominal", "string"]
 
 # The first name of each role outranks the others.
 USUAL_NAMES = {
@@ -74,7 +74,7 @@ class Options:
                     raise SettingError(f"{role}= takes the name of a column, not {given!r}.")
         try:
             "".encode(encoding or "utf-8")
-        except (LookupError, TypeError, ValueError):
+        except LookupError, TypeError, ValueError:
             raise SettingError(f"Unknown encoding {encoding!r}. Give one such as 'latin-1' or 'gb18030'.") from None
         for option, value in {"sheet": sheet, "label_separator": label_separator}.items():
             if value is not None and not (isinstance(value, str) and value):
@@ -105,7 +105,7 @@ class SparseColumns(NamedTuple):
     """Numeric columns that are too many for a frame."""
 
     names: list[str]
-    matrix: "Sparse"
+    matrix: Sparse
     are_counts: bool | None = None  # None leaves it to whether the values are whole
 
 
@@ -123,7 +123,7 @@ class Records:
     """A source's records, with every column as it was."""
 
     name: str
-    frame: "pl.DataFrame"
+    frame: pl.DataFrame
     notes: list[str] = field(default_factory=list)
     lines: Sequence[int] = ()  # where each record starts, in formats that have lines
     has_header: bool = True
@@ -135,14 +135,14 @@ class Records:
     verbatim: Verbatim | None = None
     categorical: Sequence[str] = ()  # columns that a data frame marks as categories
     original: Any = None  # the data frame, with the types that it had
-    spellings: Mapping[str, "pl.Series"] = field(default_factory=dict)  # of the numbers that the format has parsed
+    spellings: Mapping[str, pl.Series] = field(default_factory=dict)  # of the numbers that the format has parsed
     options: Options | None = None  # under which they were read
 
     def type_of(self, name: str) -> ColumnType | None:
         """Return a column's declared type, if the format has any."""
         return self.schema.types[name] if self.schema else None
 
-    def column(self, name: str) -> "pl.Series":
+    def column(self, name: str) -> pl.Series:
         """Return a column without its name, which polars might take for a pattern."""
         return self.frame.get_column(name).alias("")
 

@@ -27,7 +27,7 @@ def as_vectors(column: Any) -> Floats | None:
         return None
     try:
         matrix = np.array(column.to_list(), dtype=np.float64)
-    except (ValueError, TypeError, OverflowError):
+    except ValueError, TypeError, OverflowError:
         return None
     return matrix if matrix.ndim == 2 else None
 

@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from cbrtext.registry import using_plugins
 
 __all__ = ["Cell", "Figures", "Item", "run_cell"]
 
-Figures: TypeAlias = dict[str, float | str]  # quantity -> its value, or the reason why it has none
+type Figures = dict[str, float | str]  # quantity -> its value, or the reason why it has none
 
 
 class Item(NamedTuple):

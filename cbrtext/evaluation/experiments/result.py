@@ -17,7 +17,7 @@ from cbrtext.evaluation.intervals import correlation
 
 __all__ = ["Experiment", "Row", "read_experiment"]
 
-Key = tuple[str, str, str]  # name, editor and quantity
+type Key = tuple[str, str, str]  # name, editor and quantity
 
 
 class Row(NamedTuple):

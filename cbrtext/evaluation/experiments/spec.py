@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -15,9 +15,9 @@ from cbrtext.registry import load_document
 
 __all__ = ["Folds", "Published", "Shares", "Source", "Spec", "Tasks", "load_spec"]
 
-Count: TypeAlias = Annotated[int, Meta(ge=1, le=100_000)]
-Share: TypeAlias = Annotated[float, Meta(ge=0, le=1)]
-Source: TypeAlias = str | Recipe
+type Count = Annotated[int, Meta(ge=1, le=100_000)]
+type Share = Annotated[float, Meta(ge=0, le=1)]
+type Source = str | Recipe
 
 
 class Tasks(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -45,7 +45,7 @@ class Shares(Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("train and test must be above 0, and together at most 1")
 
 
-Folds: TypeAlias = Annotated[int, Meta(ge=2, le=100)]
+type Folds = Annotated[int, Meta(ge=2, le=100)]
 
 
 class Published(Struct, frozen=True, forbid_unknown_fields=True):
@@ -92,7 +92,7 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return [start / Path(plugin).expanduser() for plugin in self.plugins]
 
 
-def load_spec(spec: "str | os.PathLike[str] | Mapping[str, Any] | Spec | tuple[Spec, Path]") -> tuple[Spec, Path]:
+def load_spec(spec: str | os.PathLike[str] | Mapping[str, Any] | Spec | tuple[Spec, Path]) -> tuple[Spec, Path]:
     """Return a spec, from a file, a shipped name or plain data, and the folder from which its paths start."""
     if isinstance(spec, tuple):
         return spec

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, Self, TypeVar
+from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,8 +17,7 @@ from cbrtext.parallel import in_threads
 
 __all__ = ["Neighbours", "Space", "Work"]
 
-_R = TypeVar("_R")
-Work = Callable[[slice, slice], None]
+type Work = Callable[[slice, slice], None]
 
 _BLOCK_CELLS = 2**20
 _PAIRS_PER_TASK = 2**16
@@ -132,13 +131,13 @@ class Space:
         """Return the distance of each pair, as `similarity` does the similarity."""
         return self._as_distance(self._scores_of_pairs(rows, columns, self._asking(queries)))
 
-    def map_blocks(
+    def map_blocks[R](
         self,
-        function: Callable[[slice, Floats], _R],
+        function: Callable[[slice, Floats], R],
         queries: Self | ArrayLike | None = None,
         *,
         of: Literal["distance", "similarity"] = "distance",
-    ) -> Iterator[_R]:
+    ) -> Iterator[R]:
         """Yield ``function(rows, block)`` for consecutive slices of the queries; it is called from several threads.
 
         A block holds the distances or similarities from those queries to every point, themselves included.

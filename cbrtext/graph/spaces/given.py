@@ -3,6 +3,7 @@
 import inspect
 import re
 import threading
+from annotationlib import Format, ForwardRef
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -67,7 +68,7 @@ class FunctionSpace(Space):
             with _TURNS:
                 answers = function.function(pairs) if isinstance(function, Batched) else [function(*p) for p in pairs]
             scores = np.array(list(map(_number, answers)), float).reshape(len(pairs))
-        except (CbrtextError, MemoryError):
+        except CbrtextError, MemoryError:
             raise
         except Exception as cause:
             failure = PluginError.from_failure("The similarity function", cause)
@@ -131,10 +132,12 @@ def _declares_batches(function: Any) -> bool:
     if classes & {("cbrkit", "BatchSimFunc"), ("cbrkit", "BatchPositionalFunc")}:
         return True
     try:
-        returns = inspect.signature(function, follow_wrapped=False).return_annotation
-    except (TypeError, ValueError):  # compiled functions may have no signature
+        returns = inspect.signature(
+            function, follow_wrapped=False, annotation_format=Format.FORWARDREF
+        ).return_annotation
+    except TypeError, ValueError:  # compiled functions may have no signature
         return False
-    return bool(_SEQUENCE.match(str(returns)))
+    return bool(_SEQUENCE.match(returns.__forward_arg__ if isinstance(returns, ForwardRef) else str(returns)))
 
 
 def _number(answer: Any) -> Any:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from cbrtext.advice import Advice, advise
 from cbrtext.cases import CaseBase
@@ -13,8 +12,6 @@ from cbrtext.maintenance import Audit, Maintenance, audit, maintain
 from cbrtext.measures import Profile, profile
 
 __all__ = ["Analyses", "LeftOut", "analyse", "attempt", "why_unclassified"]
-
-_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,7 @@ def analyse(graph: CaseGraph) -> Analyses:
     )
 
 
-def attempt(work: Callable[[], _T]) -> _T | LeftOut:
+def attempt[T](work: Callable[[], T]) -> T | LeftOut:
     """Return the result, or the reason why these cases have none. A wrong setting still raises."""
     try:
         return work()
