@@ -3,6 +3,7 @@
 import contextlib
 import contextvars
 import os
+import threading
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -121,7 +122,15 @@ def _workers(scheduler: str | None) -> Iterator[Any]:
             stack.enter_context(joblib.parallel_config(backend="dask"))
         # One cell to a batch, or a batch that grew on saved cells would delay the saving of new ones.
         run = joblib.Parallel(-1 if scheduler else thread_count(), return_as="generator_unordered", batch_size=1)
-        yield lambda jobs: run(joblib.delayed(_run)(*job) for job in _in_this_context(jobs))
+        earlier = set(threading.enumerate())
+        try:
+            yield lambda jobs: run(joblib.delayed(_run)(*job) for job in _in_this_context(jobs))
+        except KeyboardInterrupt:
+            # joblib does not wait for the thread that frees its semaphores, and warns of a leak if Python exits first.
+            for thread in set(threading.enumerate()) - earlier:
+                if thread.name == "QueueFeederThread":
+                    thread.join(1)
+            raise
 
 
 def _in_this_context(jobs: Iterator[Any]) -> Iterator[Any]:
