@@ -125,7 +125,7 @@ def _workers(scheduler: str | None) -> Iterator[Any]:
         earlier = set(threading.enumerate())
         try:
             yield lambda jobs: run(joblib.delayed(_run)(*job) for job in _in_this_context(jobs))
-        except KeyboardInterrupt:
+        except BaseException:
             # joblib does not wait for the thread that frees its semaphores, and warns of a leak if Python exits first.
             for thread in set(threading.enumerate()) - earlier:
                 if thread.name == "QueueFeederThread":
